@@ -1,0 +1,1 @@
+"""Prediction dumps, Ontology Boosting and its tuning."""

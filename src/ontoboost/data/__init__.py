@@ -1,0 +1,1 @@
+"""Corpora, tokens, IOB tags, splits and network features."""

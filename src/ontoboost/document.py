@@ -1,0 +1,65 @@
+"""Documents, and the mentions of concepts in them.
+
+Offsets count characters of the unaltered text, from 0, with an exclusive end.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A concept named in a text. A discontinuous mention has several spans, in order."""
+
+    id: str
+    spans: tuple[Span, ...]
+    label: str = ""
+    text: str = ""
+    score: float | None = None
+
+    @property
+    def start(self) -> int:
+        return self.spans[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.spans[-1][1]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text and its mentions. `text` is empty where a file gave the mentions alone."""
+
+    id: str
+    text: str = ""
+    mentions: tuple[Mention, ...] = ()
+
+
+def merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """Sort spans, and join those that touch or overlap.
+
+    >>> merge_spans([(8, 12), (0, 3), (3, 5)])
+    ((0, 5), (8, 12))
+    """
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if not 0 <= start < end:
+            raise ValueError(f"the span {start}-{end} is empty, reversed or negative")
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    if not merged:
+        raise ValueError("a mention has no span")
+    return tuple(merged)
+
+
+def covered_text(text: str, spans: Iterable[Span]) -> str:
+    """The text of a mention, with ` ... ` for each gap.
+
+    >>> covered_text("nuclear and plasma membranes", [(0, 7), (19, 28)])
+    'nuclear ... membranes'
+    """
+    return " ... ".join(text[start:end] for start, end in spans)

@@ -1,0 +1,149 @@
+"""Bounded reading and atomic writing."""
+
+import gzip
+import io
+import os
+import secrets
+import shutil
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from ontoboost.errors import FileError
+
+MB = 2**20
+MAX_TEXT_BYTES = 100 * MB
+MAX_STREAM_CHARACTERS = 4096 * MB
+
+
+@contextmanager
+def reading(source: object) -> Iterator[None]:
+    """Turn a failure to open, unpack or decode `source` into a `FileError`."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise FileError(source, "not UTF-8 text. Save it as UTF-8.") from None
+    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise FileError(source, f"damaged archive ({error}). Copy or make it again.") from None
+    except OSError as error:
+        raise FileError(source, f"cannot be read: {error.strerror or error}.") from None
+
+
+def decode(stream: IO[bytes], source: object) -> str:
+    """Read UTF-8 text whole. Line ends stay as they are; a leading byte-order mark goes."""
+    with reading(source):
+        data = stream.read(MAX_TEXT_BYTES + 1)
+        if len(data) > MAX_TEXT_BYTES:
+            raise FileError(source, f"larger than {MAX_TEXT_BYTES // MB} MB. Split it.")
+        text = data.decode("utf-8-sig")
+    if "\0" in text:
+        raise FileError(source, "holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.")
+    return text
+
+
+def read_text(path: Path) -> str:
+    with reading(path), path.open("rb") as stream:
+        return decode(stream, path)
+
+
+def numbered_lines(
+    stream: IO[bytes], source: object, longest: int = MAX_TEXT_BYTES
+) -> Iterator[tuple[int, str]]:
+    """Stream the lines that are not blank, stripped, with their numbers from 1."""
+    total = 0
+    with reading(source), io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
+        for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):
+            total += len(line)
+            if len(line) > longest:
+                raise FileError(source, f"longer than {longest // MB} MB.", number)
+            if total > MAX_STREAM_CHARACTERS:
+                raise FileError(source, f"larger than {MAX_STREAM_CHARACTERS // MB} MB. Split it.")
+            if stripped := line.strip():
+                yield number, stripped
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    with reading(path), path.open("rb") as stream:
+        yield from numbered_lines(stream, path)
+
+
+def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    """The files below `folder` with one of `suffixes`, sorted. Hidden ones are left out."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in suffixes
+        and path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+
+
+def check_not_input(output: Path, *inputs: Path | None) -> None:
+    if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
+        raise FileError(output, "is also an input, and would be lost. Choose another output.")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[tuple[Path, Path]]:
+    """Yield the real target and an unused name beside it, which is cleared afterwards."""
+    target = path.resolve()
+    scratch = target.parent / f".{target.name[:64]}.{secrets.token_hex(4)}.partial"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield target, scratch
+    except OSError as error:
+        raise FileError(path, f"cannot be written: {error.strerror or error}.") from None
+    finally:
+        if scratch.is_dir():
+            shutil.rmtree(scratch)
+        elif scratch.exists():
+            scratch.unlink()
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[IO[bytes]]:
+    """Write `path` whole or not at all. A device or a pipe is written to, not replaced."""
+    if path.is_dir():
+        raise FileError(path, "is a folder. Give a file name.")
+    if path.exists() and not path.is_file():
+        with path.open("wb") as stream:
+            yield stream
+        return
+    with _writing(path) as (target, scratch):
+        with scratch.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, scratch)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        scratch.replace(target)
+
+
+def check_replaceable(folder: Path, own: Collection[str]) -> None:
+    """Refuse a `folder` that holds anything but the files in `own`, which earlier output left."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise FileError(folder, "is a file, and the output is a folder. Choose another output.")
+    for path in folder.rglob("*"):
+        if not path.is_dir() and (name := path.relative_to(folder).as_posix()) not in own:
+            raise FileError(folder, f"holds '{name}', which would be lost. Choose another output.")
+
+
+@contextmanager
+def atomic_folder(path: Path, own: Collection[str]) -> Iterator[Path]:
+    """Fill a scratch folder, which then takes the place of `path`."""
+    check_replaceable(path, own)
+    with _writing(path) as (target, scratch):
+        scratch.mkdir()
+        yield scratch
+        check_replaceable(path, own)
+        former = scratch.with_suffix(".former")
+        if target.exists():
+            target.rename(former)
+        scratch.rename(target)
+        shutil.rmtree(former, ignore_errors=True)

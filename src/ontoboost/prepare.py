@@ -1,0 +1,55 @@
+"""From an annotated corpus to an IOB dataset."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from ontoboost.data.corpus import Corpus
+from ontoboost.data.craft import read_craft
+from ontoboost.data.dataset import Dataset, Losses, Origin, check_dataset_output, write_dataset
+from ontoboost.data.iob import FATES, mentions_to_tags
+from ontoboost.data.pipelines import load_pipeline
+from ontoboost.data.sentence import Pipeline, Sentence
+from ontoboost.data.splits import PAPER_MIN_TOKENS, Split, official_split, paper_split
+from ontoboost.progress import track
+
+
+def prepare(
+    craft: Path,
+    output: Path,
+    sets: Sequence[str],
+    *,
+    split: Split = "official",
+    seed: int = 0,
+    pipeline: str | None = None,
+    ontology: Sequence[Path] = (),
+) -> Dataset:
+    """Write the dataset for some annotation sets of CRAFT to the folder `output`."""
+    check_dataset_output(output)
+    corpus = read_craft(craft, sets, ontology)
+    ids = (mention.id for id in corpus.texts for mention in corpus.mentions_of(id))
+    corpus.read_ontology().check_ids(ids, craft)
+    dataset = corpus_to_dataset(corpus, load_pipeline(pipeline), split, seed)
+    write_dataset(dataset, output)
+    return dataset
+
+
+def corpus_to_dataset(corpus: Corpus, pipeline: Pipeline, split: Split, seed: int) -> Dataset:
+    sentences: list[Sentence] = []
+    fates: Counter[str] = Counter()
+    for id, text in track(corpus.texts.items(), "Tokenising"):
+        tagged, found = mentions_to_tags(list(pipeline.sentences(text, id)), corpus.mentions_of(id))
+        sentences += tagged
+        fates += found
+    if split == "paper":
+        parts = paper_split(sentences, seed)
+        short = [sentence for sentence in sentences if len(sentence) < PAPER_MIN_TOKENS]
+    else:
+        parts, short = official_split(sentences, corpus.parts), []
+    losses = Losses(
+        mentions={fate: fates[fate] for fate in reversed(FATES)},
+        short_sentences=len(short),
+        mentions_in_short_sentences=sum(tag.startswith("B-") for s in short for tag in s.tags),
+    )
+    origin = Origin(sets=corpus.sets, split=split, seed=seed, pipeline=pipeline.info)
+    return Dataset(origin, corpus, parts, losses)
