@@ -5,12 +5,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ontoboost.data.corpus import Corpus
-from ontoboost.data.craft import read_craft
-from ontoboost.data.dataset import Dataset, Losses, Origin, check_dataset_output, write_dataset
+from ontoboost.data.craft import choose_sets, read_craft
+from ontoboost.data.dataset import (
+    Dataset,
+    Losses,
+    Origin,
+    check_dataset_output,
+    is_dataset,
+    read_dataset,
+    write_dataset,
+)
 from ontoboost.data.iob import FATES, mentions_to_tags
 from ontoboost.data.pipelines import load_pipeline
 from ontoboost.data.sentence import Pipeline, Sentence
 from ontoboost.data.splits import PAPER_MIN_TOKENS, Split, official_split, paper_split
+from ontoboost.errors import FileError
 from ontoboost.progress import track
 
 
@@ -53,3 +62,25 @@ def corpus_to_dataset(corpus: Corpus, pipeline: Pipeline, split: Split, seed: in
     )
     origin = Origin(sets=corpus.sets, split=split, seed=seed, pipeline=pipeline.info)
     return Dataset(origin, corpus, parts, losses)
+
+
+def open_dataset(
+    source: Path,
+    sets: Sequence[str] = (),
+    *,
+    ontology: Sequence[Path] = (),
+    pipeline: str | None = None,
+) -> Dataset:
+    """Read a prepared dataset, or prepare CRAFT's official split in memory."""
+    if not is_dataset(source):
+        corpus = read_craft(source, sets, ontology)
+        return corpus_to_dataset(corpus, load_pipeline(pipeline), "official", 0)
+    dataset = read_dataset(source)
+    origin = dataset.origin
+    if sets and set(choose_sets(sets, origin.sets, source)) != set(origin.sets):
+        cause = f"was prepared for {','.join(origin.sets)} together"
+        raise FileError(source, f"{cause}. Leave out --sets, or prepare another dataset.")
+    if pipeline not in (None, origin.pipeline.name):
+        cause = f"was prepared with '{origin.pipeline.name}'"
+        raise FileError(source, f"{cause}. Leave out --pipeline, or prepare another dataset.")
+    return dataset

@@ -10,6 +10,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ontoboost.data.corpus import PARTS, Corpus, Part
+from ontoboost.data.iob import is_tag
 from ontoboost.data.sentence import PipelineInfo, Sentence
 from ontoboost.data.splits import Split
 from ontoboost.document import Mention, Span, covered_text, merge_spans
@@ -180,7 +181,7 @@ def _read_iob(path: Path, corpus: Corpus, has_pos: bool) -> Iterator[Sentence]:
                 _, document, start, end, pos, tag = line.rsplit("\t", 5)
                 span = int(start), int(end)
                 word = corpus.texts[document][span[0] : span[1]]
-                if not line.startswith(f"{word}\t") or (tag != "O" and tag[:2] not in ("B-", "I-")):
+                if not line.startswith(f"{word}\t") or not is_tag(tag):
                     raise ValueError
             except (ValueError, KeyError):
                 cause = f"not a token of the text with its IOB tag. {_Manifest.remedy}"

@@ -1,15 +1,21 @@
 """Mentions to IOB tags and back."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
 
 from ontoboost.data.sentence import Sentence
 from ontoboost.document import Mention
 
 OUTSIDE = "O"
-TAG_PATTERN = r"^(O|[BI]-\S+)$"
+_TAG = re.compile(r"^(O|[BI]-\S+)$")
+Tag = Annotated[str, Field(pattern=_TAG.pattern)]
+Counts = dict[Tag, Annotated[int, Field(ge=0, lt=2**53)]]
 
 # What became of a mention. Each has the first of these fates that applies.
 FATES = {
@@ -21,6 +27,10 @@ FATES = {
     "misaligned": "moved: to the ends of its tokens",
     "exact": "held exactly",
 }
+
+
+def is_tag(text: str) -> bool:
+    return _TAG.fullmatch(text) is not None
 
 
 def concept_of(tag: str) -> str:

@@ -26,7 +26,7 @@ _STANZA = re.compile(r"\[\s*(\w+)\s*\]\s*(?:!.*)?")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"([^\[{!]*)')
 _BEFORE_NOTES = re.compile(r"[^!{]*")
 # A comment, or qualifiers such as {source="x"}. Braces with no key belong to a chemical name.
-_NOTES = re.compile(r'\s(?:!(?:\s|$)|\{[\w:-]++\s*+=)')
+_NOTES = re.compile(r"\s(?:!(?:\s|$)|\{[\w:-]++\s*+=)")
 _ESCAPE = re.compile(r"\\(.)")
 
 

@@ -114,14 +114,16 @@ class Ontology(Mapping[str, Term]):
                 queue += (self._primary.get(id, id), *term.parents, *term.genera, *term.replaced_by)
         return Ontology(self._terms[id] for id in sorted(kept) if id in self._terms)
 
-    def check_ids(self, ids: Iterable[str], source: object) -> list[str]:
-        """Report and return the ids of `source` that are unknown. Refuse if most of them are."""
+    def check_ids(self, ids: Iterable[str], source: object, *, partial: bool = False) -> None:
+        """Report the ids of `source` that are unknown, and refuse it if most of them are.
+
+        Where the ontology is meant to cover only a part of `source`, one known id is enough.
+        """
         distinct = set(ids)
         unknown = sorted(id for id in distinct if not self.knows(id))
         if unknown:
             examples = ", ".join(unknown[:3]) + (", ..." if len(unknown) > 3 else "")
             cause = f"the ontology lacks {len(unknown)} of its {len(distinct)} ids ({examples})."
-            if 2 * len(unknown) > len(distinct):
+            if len(unknown) > (len(distinct) - 1 if partial else len(distinct) / 2):
                 raise FileError(source, f"{cause} Give the ontology they come from (--ontology).")
             log.warning("%s: %s", source, cause)
-        return unknown

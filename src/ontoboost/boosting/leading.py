@@ -1,0 +1,52 @@
+"""Each token's likeliest tags, and the mentions that a choice among them spells."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontoboost.data.iob import tags_to_runs
+from ontoboost.data.sentence import Sentence
+from ontoboost.document import Mention
+
+
+@dataclass(frozen=True)
+class LeadingTags:
+    """A sparse table of tokens by tags.
+
+    Token `t` owns the entries from `bounds[t]` up to `bounds[t + 1]`: at least one, likeliest
+    first. An entry has an index into `tags` and a probability. An unlisted tag's is 0.
+    """
+
+    tags: list[str]
+    bounds: NDArray[np.int64]
+    ids: NDArray[np.int32]
+    probs: NDArray[np.floating]
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @property
+    def likeliest(self) -> NDArray[np.int64]:
+        """The entry of each token's most probable tag."""
+        return self.bounds[:-1]
+
+    def names(self, entries: NDArray[np.int64]) -> list[str]:
+        return [self.tags[id] for id in self.ids[entries].tolist()]
+
+
+def decode_mentions(
+    sentences: Sequence[Sentence], tags: Sequence[str], probs: Sequence[float] | None = None
+) -> Iterator[tuple[str, Mention]]:
+    """Yield each mention with its document's id, from one tag a token.
+
+    A mention's score is the mean of its tokens' `probs`.
+    """
+    offset = 0
+    for sentence in sentences:
+        for concept, first, end in tags_to_runs(tags[offset : offset + len(sentence)]):
+            span = sentence.spans[first][0], sentence.spans[end - 1][1]
+            score = sum(probs[offset + first : offset + end]) / (end - first) if probs else None
+            yield sentence.document, Mention(concept, (span,), score=score)
+        offset += len(sentence)

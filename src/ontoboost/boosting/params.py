@@ -1,0 +1,85 @@
+"""The parameters of Ontology Boosting, their file, and the table of tag counts."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ontoboost.data.iob import OUTSIDE, Counts, is_tag
+from ontoboost.errors import FileError
+from ontoboost.files import atomic_file, read_lines, read_text
+from ontoboost.formats.manifest import Manifest, Strict
+
+# A tag and a count, with whatever separator and quotes a spreadsheet chose.
+_ROW = re.compile(r'"?([^\s,;|"]+)"?[\s,;|]+"?([^;|"]*?)"?')
+_SEPARATORS = " \t,;|"
+
+
+class Formula(Strict):
+    """The paper's formula. A token is also boosted when its top probability is under the bound."""
+
+    method: Literal["paper"] = "paper"
+    alpha: Annotated[float, Field(ge=0)]
+    beta: Annotated[float, Field(ge=0)]
+    k: Annotated[int, Field(ge=1)]
+    threshold: Annotated[float, Field(ge=0)]
+    probability_bound: Annotated[float, Field(ge=0, le=1)] = 0.0
+
+
+NO_BOOSTING = Formula(alpha=0, beta=1, k=1, threshold=0)
+
+
+class Tuning(Strict):
+    """What `tune` measured on its own data."""
+
+    trials: int
+    seed: int
+    similarity_before: float
+    similarity_after: float
+    f1_before: float
+    f1_after: float
+
+
+class Params(Manifest):
+    """The formula's values, with the counts that they were tuned with."""
+
+    remedy = "Give a file that 'ontoboost tune' wrote."
+
+    format: str = "ontoboost-params"
+    version: int = 1
+    formula: Formula
+    tuning: Tuning | None = None
+    counts: Counts
+
+
+def read_params(path: Path) -> Params:
+    return Params.parse(read_text(path), path)
+
+
+def write_params(params: Params, path: Path) -> None:
+    with atomic_file(path) as stream:
+        stream.write(params.to_bytes())
+
+
+def read_counts(path: Path) -> dict[str, int]:
+    """Read rows of a tag and a count. A title or a header above the first row is passed over."""
+    counts: dict[str, int] = {}
+    for number, line in read_lines(path):
+        line = line.strip(_SEPARATORS)
+        row = _ROW.fullmatch(line[:1000])
+        tag = row[1][:1].upper() + row[1][1:] if row else ""
+        if not line.strip(_SEPARATORS + '"') or line.startswith("#"):
+            continue
+        if not (counts or is_tag(tag) or (row and row[2].isdecimal() and ":" in tag)):
+            continue
+        if not (row and is_tag(tag) and re.fullmatch(r"\d{1,15}(\.0{1,2})?", row[2])):
+            cause = f"expected O, B-ID or I-ID, a tab and a count in digits; found {line[:60]!r}."
+            raise FileError(path, cause, number)
+        if tag in counts:
+            raise FileError(path, f"'{tag}' is listed twice.", number)
+        counts[tag] = int(float(row[2]))
+    if not counts.get(OUTSIDE):
+        cause = "has no count for the tag O. Each line holds a tag, a tab and its training count."
+        raise FileError(path, cause)
+    return counts

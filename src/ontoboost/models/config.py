@@ -1,0 +1,138 @@
+"""The settings of A1 and A2, their presets, and the TOML file that overrides them."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ontoboost.errors import FileError, validating
+from ontoboost.files import read_text
+from ontoboost.formats.manifest import Strict
+
+Arch = Literal["a1", "a2"]
+Size = Annotated[int, Field(ge=1, le=10_000)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Inputs(Strict):
+    """`pos` is None until the dataset decides: on if it has POS."""
+
+    words: bool = True
+    characters: bool = True
+    shape: bool = True
+    pos: bool | None = None
+
+    @model_validator(mode="after")
+    def _reads_the_text(self) -> Self:
+        if not (self.words or self.characters or self.shape or self.pos):
+            raise ValueError("every input is off")
+        return self
+
+
+class Network(Strict):
+    word_size: Size = 100
+    character_size: Size = 32
+    shape_size: Size = 16
+    pos_size: Size = 16
+    character_units: Size = 150
+    units: Size = 150
+    dense_units: Annotated[int, Field(ge=0, le=10_000)] = 0
+    spatial_dropout: Rate = 0.3
+    dropout: Rate = 0.1
+    word_dropout: Rate = 0.05
+    min_word_count: Size = 2
+    word_characters: Annotated[int, Field(ge=1, le=200)] = 20
+
+
+class Loss(Strict):
+    kind: Literal["cross_entropy", "focal"] = "cross_entropy"
+    jaccard_weight: Share = 0.0
+    focal_alpha: Share = 0.25
+    focal_gamma: Annotated[float, Field(ge=0, le=10)] = 2.0
+
+
+class Training(Strict):
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    epochs: Size = 30
+    patience: Size = 10
+    batch_size: Size = 32
+    learning_rate: Annotated[float, Field(gt=0)] = 4e-3
+    schedule: Literal["linear", "steps"] = "linear"
+    drop_steps: list[Annotated[int, Field(ge=1)]] = Field(default=[])
+    weight_decay: Annotated[float, Field(ge=0)] = 0.0
+    clip_norm: Annotated[float, Field(ge=0)] = 0.0
+    untagged_share: Share = 0.25
+    averaging: Rate = 0.0
+
+
+class Config(Strict):
+    preset: Literal["cpu", "paper"] = "cpu"
+    inputs: Inputs = Inputs()
+    network: Network = Network()
+    loss: Loss = Loss()
+    training: Training = Training()
+
+
+_Tables = dict[str, dict[str, Any]]
+
+_ARCHITECTURES: dict[Arch, _Tables] = {
+    "a1": {},
+    "a2": {
+        "inputs": {"shape": False},
+        "loss": {"kind": "focal", "jaccard_weight": 0.25},
+        "training": {"weight_decay": 0.1},
+    },
+}
+_PAPER_TRAINING = {
+    "epochs": 200,
+    "patience": 20,
+    "schedule": "steps",
+    "untagged_share": 1.0,
+    "averaging": 0.0,
+    "clip_norm": 0.0,
+}
+_PAPER: dict[Arch, _Tables] = {
+    "a1": {
+        "network": {"word_dropout": 0.0},
+        "training": _PAPER_TRAINING | {"learning_rate": 1e-4, "weight_decay": 0.0},
+    },
+    "a2": {
+        "network": {"word_dropout": 0.0, "dense_units": 3200},
+        "training": _PAPER_TRAINING
+        | {"learning_rate": 1e-3, "weight_decay": 0.1, "drop_steps": [10_000, 25_000]},
+    },
+}
+
+
+def make_config(arch: Arch, overrides: dict[str, Any] | None = None) -> Config:
+    """The defaults of `arch`, then the preset, then the keys in `overrides`."""
+    overrides = overrides or {}
+    preset = _PAPER[arch] if overrides.get("preset") == "paper" else {}
+    merged: dict[str, Any] = {}
+    for layer in (_ARCHITECTURES[arch], preset, overrides):
+        for key, value in layer.items():
+            merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
+    return Config.model_validate(merged)
+
+
+def read_config(arch: Arch, path: Path | None) -> Config:
+    if path is None:
+        return make_config(arch)
+    try:
+        overrides = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise FileError(path, f"not valid TOML: {error}.") from None
+    with validating(path, f"'ontoboost config --arch {arch}' lists the keys and their defaults."):
+        return make_config(arch, overrides)
+
+
+def config_to_toml(config: Config) -> str:
+    lines = [f'preset = "{config.preset}"']
+    for table, values in config.model_dump(exclude={"preset"}).items():
+        lines += ["", f"[{table}]"]
+        for key, value in values.items():
+            automatic = f"# {key} = true  # the default, where the dataset has it"
+            lines.append(automatic if value is None else f"{key} = {value!r}".lower())
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,1 @@
+"""All that needs Keras: the network, its losses, training, and the export to ONNX."""

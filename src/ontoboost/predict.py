@@ -1,0 +1,78 @@
+"""Running a saved model over one part of a corpus, into a dump."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ontoboost.boosting.dump import Dump
+from ontoboost.boosting.dump_files import write_dump
+from ontoboost.data.corpus import Corpus, Part
+from ontoboost.data.craft import read_craft
+from ontoboost.data.dataset import Dataset, is_dataset, read_dataset
+from ontoboost.data.pipelines import load_pipeline
+from ontoboost.errors import FileError
+from ontoboost.models.runtime import LEADING_TAGS, Runtime
+from ontoboost.models.saved import Recipe, read_model
+from ontoboost.prepare import corpus_to_dataset
+
+
+def predict(
+    model: Path,
+    source: Path,
+    part: Part,
+    output: Path,
+    *,
+    top: int = LEADING_TAGS,
+    pipeline: str | None = None,
+) -> Dump:
+    """A CRAFT folder is read with the sets, the pipeline and the split that the model had."""
+    saved = read_model(model)
+    runtime = Runtime(saved, model)
+    origin = saved.recipe.origin
+    if is_dataset(source):
+        dataset = read_dataset(source)
+    else:
+        corpus = read_craft(source, origin.sets)
+        if origin.split == "official":
+            corpus = _only(corpus, part)
+        tokeniser = load_pipeline(pipeline, origin.pipeline)
+        dataset = corpus_to_dataset(corpus, tokeniser, origin.split, origin.seed)
+    _check_fit(saved.recipe, dataset, part, source)
+    sentences = dataset.sentences[part]
+    dump = Dump(
+        sentences=[replace(sentence, pos=(), tags=()) for sentence in sentences],
+        leading=runtime.predict(sentences, top),
+        gold=[tag for sentence in sentences for tag in sentence.tags],
+        counts=saved.lexicon.counts,
+        split=dataset.origin.split,
+        part=part,
+    )
+    write_dump(dump, output)
+    return dump
+
+
+def _only(corpus: Corpus, part: Part) -> Corpus:
+    return replace(corpus, texts={i: t for i, t in corpus.texts.items() if corpus.parts[i] == part})
+
+
+def _check_fit(recipe: Recipe, dataset: Dataset, part: Part, source: Path) -> None:
+    """Refuse to call sentences held out if the model may have been fitted on them."""
+    ours, theirs = recipe.origin, dataset.origin
+    documents = {sentence.document for sentence in dataset.sentences[part]}
+    if not documents:
+        raise FileError(source, f"its {part} part is empty.")
+    if recipe.config.inputs.pos and not theirs.pipeline.has_pos:
+        cause = f"has no POS, which the model reads. Prepare it with {ours.pipeline.name}."
+        raise FileError(source, cause)
+    same_shuffle = (
+        ours.split == theirs.split == "paper"
+        and ours.seed == theirs.seed
+        and (ours.pipeline.sha256 or ours.pipeline.name)
+        == (theirs.pipeline.sha256 or theirs.pipeline.name)
+    )
+    if part != "train" and not same_shuffle and (seen := documents & set(recipe.documents)):
+        raise FileError(
+            source,
+            f"the model was fitted on {len(seen)} of the documents in this {part} part, under "
+            f"another split ({ours.split}, seed {ours.seed}, {ours.pipeline.name}). "
+            "Give the dataset that it was trained on.",
+        )
