@@ -1,0 +1,62 @@
+"""What the benchmarks share: the data's place, measured commands, and the result files."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+import time
+from importlib.metadata import version
+from pathlib import Path
+
+SETS = "GO_BP,GO_CC,GO_MF"
+RESULTS = Path(__file__).parent / "results"
+
+
+def craft() -> Path:
+    if not os.environ.get("ONTOBOOST_DATA"):
+        sys.exit("Set ONTOBOOST_DATA to a folder that holds CRAFT as 'craft'.")
+    return Path(os.environ["ONTOBOOST_DATA"]) / "craft"
+
+
+def ontoboost(*arguments: object) -> str:
+    """Run a command as a user would, and return its standard output."""
+    command = [sys.executable, "-m", "ontoboost", *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def measured(*arguments: object) -> dict[str, float]:
+    """Run a command, and return its wall-clock time and peak resident memory (on Linux)."""
+    began = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "ontoboost", *map(str, arguments)])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"ontoboost {arguments[0]} failed.")
+    return {"minutes": (time.perf_counter() - began) / 60, "peak_gb": usage.ru_maxrss / 2**20}
+
+
+def paper_dataset(work: Path) -> Path:
+    dataset = work / "paper"
+    if not dataset.exists():
+        options = ("--split", "paper", "--pipeline", "en_core_web_sm")
+        print(ontoboost("prepare", craft(), "--sets", SETS, *options, "-o", dataset))
+    return dataset
+
+
+def ontology_options(dataset: Path) -> list[str]:
+    return [f"--ontology={path}" for path in sorted((dataset / "ontologies").iterdir())]
+
+
+def record(name: str, figures: dict[str, object]) -> None:
+    """Print the figures, and save them with a description of the machine."""
+    cpus = Path("/proc/cpuinfo").read_text().splitlines()
+    machine = {
+        "cpu": next((line.split(": ")[1] for line in cpus if "model name" in line), "unknown"),
+        "cores": len(os.sched_getaffinity(0)),
+        "python": platform.python_version(),
+        **{package: version(package) for package in ("keras", "onnxruntime", "numpy")},
+    }
+    rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 4))
+    text = json.dumps({**rounded, "machine": machine}, indent=1)
+    (RESULTS / f"{name}.json").write_text(text + "\n")
+    print(text)
