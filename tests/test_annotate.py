@@ -1,5 +1,8 @@
 import json
 import shutil
+import subprocess
+import sys
+import time
 
 import pytest
 import toy
@@ -72,9 +75,11 @@ def test_another_release_gives_only_its_live_ids(model, tmp_path):
 
 
 def test_parameters_turn_boosting_on(model, tagger, tmp_path):
-    # With one count, O carries no information, so any runner-up beats it.
+    # With these counts O carries almost no information, so any runner-up beats it.
     formula = Formula(alpha=0, beta=1, k=2, threshold=0)
-    write_params(Params(formula=formula, counts={"O": 100}), tmp_path / "p.json")
+    write_params(
+        Params(formula=formula, counts={"O": 10**15, "B-T:nucleus": 1}), tmp_path / "p.json"
+    )
     assert tagger.annotate("The mouse was studied.") == []
     assert ontoboost.load(model, params=tmp_path / "p.json").annotate("The mouse was studied.")
 
@@ -120,3 +125,13 @@ mentions = st.builds(
 def test_jsonl_reads_back(home, documents):
     path = toy.write(home / "documents.jsonl", "".join(documents_to_jsonl(documents)))
     assert list(read_jsonl(path)) == documents
+
+
+def test_a_polite_kill_leaves_nothing_half_written(model, tmp_path):
+    command = [sys.executable, "-m", "ontoboost", "annotate", "-", "--model", model, "-o", "out"]
+    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE) as process:
+        while process.poll() is None and not any(tmp_path.iterdir()):
+            time.sleep(0.05)
+        process.terminate()
+        assert process.wait() == 143
+    assert list(tmp_path.iterdir()) == []

@@ -220,3 +220,10 @@ def test_doubtful_counts_are_refused(cli, obo, tmp_path, text):
     counts = toy.write(tmp_path / "c.tsv", text)
     run = cli("boost", dump, "--ontology", obo, *FORMULA, "--counts", counts, "-o", tmp_path / "o")
     assert run.refused(counts)
+
+
+def test_counts_of_another_tagger_are_refused(cli, obo, tmp_path):
+    dump = toy.write_lines(tmp_path / "d.jsonl", [line((dict.fromkeys(TAGS, 0.05), None))])
+    counts = toy.write(tmp_path / "c.tsv", "O\t9\nB-GO:1\t1")
+    run = cli("boost", dump, "--ontology", obo, *FORMULA, "--counts", counts, "-o", tmp_path / "o")
+    assert run.refused(counts, "12 of the 12")

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import toy
@@ -80,13 +81,14 @@ def test_a_dump_is_scored_by_its_boosted_tags_against_its_own_gold(cli, obo, tmp
         ("5.bionlp", "T1\tT:part 0 99999\tx", "past the end of document 5"),
         ("5.bionlp", "\nT1\tT:part 0\tx", "line 2"),
         ("5.bionlp", "T1\tT:part 0 4;9\tx", "line 1"),
+        ("5.bionlp", "T1\tT:part 4 11 20 25\tx", "line 1"),
         ("5.bionlp", "T1\tT:part 9 4\tx", "bad offsets"),
         ("5.bionlp", "T1\tGO:1 0 4\tx", "lacks 1 of its 1 ids"),
         ("99.bionlp", "T1\tT:part 0 4\tx", "no document of the corpus"),
         ("p.jsonl", '{"id": "5", "mentions": [{"id": "T:part", "spans": []}]}', "no span"),
         ("p.jsonl", "[" * 100_000, "line 1"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_predictions_are_named(cli, craft, tmp_path, name, text, cause):
     path = toy.write(tmp_path / name, text)
@@ -114,3 +116,21 @@ def test_the_chain_after_training_imports_nothing_heavy(model, dataset, obo, cra
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert "modified F1" in run.stdout and run.stdout.endswith("heavy: []\n")
+
+
+def test_another_sets_prediction_takes_no_token(cli, craft, tmp_path):
+    for article in "56":
+        across = "T999\tT:division 0 900\tx\n"
+        toy.write(tmp_path / f"{article}.bionlp", bionlp(craft, article) + across)
+    run = cli("evaluate", tmp_path, "--gold", craft, "--sets", "PARTS", "--json")
+    scores = json.loads(run.out)["PARTS"]
+    assert scores["tokens"] == scores["tokens_overall"] == {"f1": 1, "similarity": 1, "tokens": 60}
+    assert "2 spans hold other text" in run.err
+
+
+def test_the_corpus_outranks_a_dumps_own_gold(cli, craft, model, dataset, tmp_path):
+    dump = predict(model, dataset, "test", tmp_path / "dump")
+    silent = ["O"] * len(dump.gold)
+    write_dump(replace(dump, gold=silent, boosted=silent), tmp_path / "dump")
+    run = cli("evaluate", tmp_path / "dump", "--gold", craft, *SETS, "--json")
+    assert json.loads(run.out)["PARTS"]["tokens"] == {"f1": 0, "similarity": 0, "tokens": 60}

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from ontoboost import Mention, Ontology
 from ontoboost.document import merge_spans
 from ontoboost.metrics.mentions import score_mentions, span_jaccard
-from ontoboost.metrics.scope import SetScope
 from ontoboost.metrics.tokens import score_tokens
 from ontoboost.ontology import Term
 
@@ -72,5 +71,11 @@ def test_scores_are_bounded_and_ignore_order_and_duplicates(ontology, gold, pred
 
 
 def test_an_extension_id_stays_only_where_it_is_a_class():
-    scope = SetScope(Ontology([Term("CL:1"), Term("GO:2"), Term("GO_EXT:2")]), ())
-    assert [scope.canonical(id) for id in ("CL_EXT:1", "GO_EXT:2")] == ["CL:1", "GO_EXT:2"]
+    terms = Ontology([Term("CL:1"), Term("GO:2"), Term("GO_EXT:2")])
+    assert [terms.resolve(id) for id in ("CL_EXT:1", "GO_EXT:2")] == ["CL:1", "GO_EXT:2"]
+    assert terms.knows("CL_EXT:1") and not terms.knows("CL_EXT:9")
+    assert list(terms.subset(["CL_EXT:1"])) == ["CL:1"]
+
+
+def test_token_metrics_follow_an_alt_id(ontology):
+    assert score_tokens(["B-T:nucleus"], ["B-T:karyon"], ontology).f1 == 1

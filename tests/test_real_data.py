@@ -53,9 +53,9 @@ def test_reads_every_set(data):
 
 
 def test_prepares_the_official_split(data, tmp_path):
-    made = prepare(data / "craft", tmp_path / "d", ["CL"], pipeline="blank:en")
+    made = prepare(data / "craft", tmp_path / "d", ["SO+extensions"], pipeline="blank:en")
     assert [len({s.document for s in part}) for part in made.sentences.values()] == [60, 7, 30]
-    assert sum(made.losses.mentions.values()) == 5792
+    assert sum(made.losses.mentions.values()) == 34_091
 
 
 @pytest.mark.parametrize("name", ["CL", "SO"])

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -125,16 +126,21 @@ def test_training_will_not_replace_another_folder(cli, dataset):
 @pytest.mark.parametrize("arch", ["a1", "a2"])
 @pytest.mark.parametrize("preset", ["cpu", "paper"])
 def test_the_printed_config_reads_back(tmp_path, arch, preset):
-    config = make_config(arch, {"preset": preset})
-    assert read_config(arch, toy.write(tmp_path / "c.toml", config_to_toml(config))) == config
+    config = make_config(arch, {"preset": preset, "inputs": {"pos": True}})
+    printed = config_to_toml(make_config(arch, {"preset": preset}))
+    uncommented = re.sub(r"(?m)^# (\w+ =)", r"\1", printed)
+    assert read_config(arch, toy.write(tmp_path / "c.toml", uncommented)) == config
+    other = toy.write(tmp_path / "c.toml", printed)
+    assert read_config("a2", other) == make_config("a2", {"preset": preset})
 
 
 def test_the_docs_give_every_default():
     page = (Path(__file__).parents[1] / "docs/training.md").read_text("utf-8")
-    a1, a2 = (tomllib.loads(config_to_toml(make_config(arch))) for arch in ("a1", "a2"))
+    a1, a2 = (make_config(arch).model_dump() for arch in ("a1", "a2"))
     for table in ("inputs", "network", "loss", "training"):
         for key, value in a1[table].items():
             shown = " / ".join(dict.fromkeys(str(v).lower() for v in (value, a2[table][key])))
+            shown = shown.replace("none", "as the dataset")
             assert f"| `{table}.{key}` | {shown} |" in page
 
 
@@ -153,3 +159,11 @@ def test_sentences_that_were_fitted_are_not_called_a_test(cli, model, craft, tmp
     prepare(craft, tmp_path / "d", ["PARTS", "PROCESSES"], split="paper", pipeline="builtin")
     run = cli("predict", model, tmp_path / "d", "--part", "test", "-o", tmp_path / "dump")
     assert run.refused("fitted on 3 of the documents")
+
+
+def test_predict_checks_its_dataset_and_output(cli, model, craft, tmp_path):
+    prepare(craft, tmp_path / "d", ["PARTS"], pipeline="blank:en")
+    command = ("predict", model, tmp_path / "d", "--part", "dev", "-o")
+    assert "tokens from blank:en" in cli(*command, tmp_path / "dump").err
+    assert cli(*command, tmp_path / "d/dev.iob").refused("also an input")
+    assert cli("annotate", "-", "--model", model, "--pipeline", "blank:en").refused("'builtin'")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
-from ontoboost.boosting.params import read_params
+from ontoboost.boosting.params import check_counts, read_params
 from ontoboost.data.iob import concepts_of
 from ontoboost.data.pipelines import load_pipeline
 from ontoboost.document import Document
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 def load(
     path: StrPath | None = None,
-    ontology: StrPath | Sequence[StrPath] | None = None,
+    ontology: Ontology | StrPath | Sequence[StrPath] | None = None,
     *,
     branches: Sequence[str] = (),
     params: StrPath | None = None,
@@ -34,27 +34,31 @@ def load(
 ) -> Tagger:
     """Load the model in the folder `path`, or the bundled Gene Ontology model.
 
-    With `ontology` (OBO files), ids and labels are those that are live there. `branches` keeps
-    the concepts at or below these ids. `params`, from `ontoboost tune`, turns boosting on.
-    `pipeline` says where the model's spaCy pipeline is, if it has moved.
+    With `ontology` (OBO files, or an `Ontology`), ids and labels are those that are live there.
+    `branches` keeps the concepts at or below these ids. `params`, from `ontoboost tune`, turns
+    boosting on. `pipeline` says where the model's spaCy pipeline is, if it has moved.
     """
     folder = BUNDLED if path is None else Path(path)
     model = read_model(folder)
     concepts = concepts_of(model.lexicon.counts)
     if ontology:
-        hierarchy = read_obo(*([ontology] if isinstance(ontology, str | PathLike) else ontology))
+        files = [ontology] if isinstance(ontology, str | PathLike) else ontology
+        hierarchy = files if isinstance(files, Ontology) else read_obo(*files)
         terms = _live_terms(concepts, hierarchy, "The bundled model" if path is None else folder)
     else:
         hierarchy = Ontology(model.lexicon.terms)
         terms = {concept: hierarchy.term_for(concept) for concept in concepts}
     if branches:
         terms = _within(terms, [branches] if isinstance(branches, str) else branches, hierarchy)
+    boosting = read_params(Path(params)) if params else None
+    if boosting:
+        check_counts(boosting.counts, list(model.lexicon.counts), params)
     return SequenceTagger(
         load_pipeline(pipeline, model.recipe.origin.pipeline),
         Runtime(model, folder),
         terms,
         hierarchy,
-        read_params(Path(params)) if params else None,
+        boosting,
     )
 
 

@@ -1,6 +1,6 @@
 """The errors that a user can put right."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 
@@ -35,6 +35,11 @@ def describe(error: ValidationError) -> str:
         return f"unknown key '{key}'"
     cause = first["msg"].removeprefix("Value error, ")
     return f"'{key}': {cause}" if key else cause
+
+
+def some(items: Sequence[str]) -> str:
+    """The first few, as examples in a message."""
+    return ", ".join(items[:3]) + (", ..." if len(items) > 3 else "")
 
 
 def require(module: str, purpose: str, extra: str) -> None:

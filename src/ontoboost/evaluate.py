@@ -3,47 +3,32 @@
 import logging
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from json import loads
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from ontoboost.boosting.dump import Dump
-from ontoboost.boosting.dump_files import is_compact, read_dump
+from ontoboost.boosting.predictions import Mentions, Predictions, by_document, read_predictions
 from ontoboost.data.builtin_pipeline import BuiltinPipeline
 from ontoboost.data.corpus import Corpus, Part
 from ontoboost.data.craft import choose_sets, read_craft
 from ontoboost.data.dataset import is_dataset, read_dataset
-from ontoboost.data.iob import OUTSIDE, concept_of, mentions_to_tags
+from ontoboost.data.iob import concepts_of, mentions_to_tags
 from ontoboost.data.sentence import Sentence
-from ontoboost.document import Document, Mention
-from ontoboost.errors import FileError
-from ontoboost.files import read_lines
-from ontoboost.formats import bionlp
-from ontoboost.formats.jsonl import read_jsonl
+from ontoboost.errors import FileError, some
 from ontoboost.metrics.evaluation import Evaluation, SetScores
 from ontoboost.metrics.mentions import score_mentions
 from ontoboost.metrics.scope import SetScope
-from ontoboost.metrics.tokens import score_tokens
+from ontoboost.metrics.tokens import TokenScores, score_tokens
 from ontoboost.ontology import Ontology, read_obo
 
-Mentions = Mapping[str, Sequence[Mention]]
+Sentences = dict[str, list[Sentence]]
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class _Side:
-    """The gold or the predicted side: mentions by document, and the same as one tag a token."""
-
-    mentions: Mentions
-    tags: list[str]
-
-
 def evaluate(
-    predictions: Path,
+    source: Path,
     gold: Path | None,
     sets: Sequence[str] = (),
     *,
@@ -55,99 +40,59 @@ def evaluate(
     With no `part`, the parts that the predicted documents belong to are scored. With no `gold`,
     a dump is scored against its own gold tags, as one set named `all`.
     """
-    dump, predicted = _read_predictions(predictions)
+    predictions = read_predictions(source)
+    dump = predictions.dump
+    if dump and dump.part and part not in (None, dump.part):
+        raise FileError(source, f"is a dump of the {dump.part} part. Leave out --part.")
     if gold is None:
-        return _against_own_tags(dump, predicted, ontology, predictions)
+        return _against_own_tags(predictions, ontology)
     corpus = _read_gold(gold, sets, ontology)
     scopes = _scopes(corpus)
     merged = Ontology(term for scope in scopes.values() for term in scope.ontology.values())
-    ids = dump.concepts if dump else {m.id for found in predicted.values() for m in found}
-    merged.check_ids(map(SetScope(merged, ()).canonical, ids), predictions, partial=True)
+    merged.check_ids(predictions.concepts, source, partial=True)
+    predictions.check_offsets(corpus.texts)
 
-    if dump and dump.part and part not in (None, dump.part):
-        raise FileError(predictions, f"is a dump of the {dump.part} part. Leave out --part.")
     shuffled = dump is not None and dump.split == "paper"
-    documents = _choose_documents(corpus, predicted, "own" if shuffled else part, predictions)
-    missing = [id for id in documents if id not in predicted]
+    documents = _choose_documents(corpus, predictions, "own" if shuffled else part)
+    missing = [id for id in documents if id not in predictions.mentions]
     if missing:
         log.warning(
             "%s: no predictions for %d of %d documents (%s). Their mentions count as missed.",
-            *(predictions, len(missing), len(documents), _some(missing)),
+            *(source, len(missing), len(documents), some(missing)),
         )
-    predicted = {id: predicted.get(id, []) for id in documents}
-    _check_offsets(predicted, corpus, predictions)
+    sentences = _sentences(predictions, {id: corpus.texts[id] for id in documents})
+    predicted = {id: predictions.mentions.get(id, []) for id in documents}
 
-    sentences, guessed, known = _tokens(dump, corpus, predicted, missing)
-    truth: dict[str, Mentions] = {
-        name: {id: found[id] for id in documents} for name, found in corpus.mentions.items()
-    }
-    if shuffled:
-        truth = {name: _inside(found, sentences) for name, found in truth.items()}
-    true_tags = known or _tags(sentences, {id: corpus.mentions_of(id) for id in documents})
-    results = {
-        name: _score_set(_Side(truth[name], true_tags), _Side(predicted, guessed), scope)
-        for name, scope in scopes.items()
-    }
-    return Evaluation(results, score_tokens(true_tags, guessed, merged), missing)
-
-
-def _score_set(gold: _Side, predicted: _Side, scope: SetScope) -> SetScores:
-    def own(mentions: Sequence[Mention]) -> list[Mention]:
-        return [replace(m, id=scope.canonical(m.id)) for m in mentions if m.id in scope]
-
-    def own_tags(tags: list[str]) -> list[str]:
-        concepts = {tag: concept_of(tag) for tag in set(tags)}
-        kept = {tag: f"B-{scope.canonical(id)}" for tag, id in concepts.items() if id in scope}
-        return [kept.get(tag, OUTSIDE) for tag in tags]
-
-    return SetScores(
-        documents={
-            id: score_mentions(own(gold.mentions[id]), own(found), scope.ontology)
-            for id, found in predicted.mentions.items()
-        },
-        tokens=score_tokens(own_tags(gold.tags), own_tags(predicted.tags), scope.ontology),
-        left_out=sum(m.id not in scope for found in predicted.mentions.values() for m in found),
-    )
+    results = {}
+    for name, scope in scopes.items():
+        truth = _inside(corpus.mentions[name], sentences) if shuffled else corpus.mentions[name]
+        own = _only(predicted, scope)
+        results[name] = SetScores(
+            documents={id: score_mentions(truth[id], own[id], scope.ontology) for id in documents},
+            tokens=_score_as_tokens(sentences, corpus.mentions[name], own, scope.ontology),
+            left_out=sum(len(predicted[id]) - len(own[id]) for id in documents),
+        )
+    in_any = {id for id in predictions.concepts if any(id in scope for scope in scopes.values())}
+    all_sets = {id: corpus.mentions_of(id) for id in documents}
+    overall = _score_as_tokens(sentences, all_sets, _only(predicted, in_any), merged)
+    return Evaluation(results, overall, missing)
 
 
-def _against_own_tags(
-    dump: Dump | None, predicted: Mentions, paths: Sequence[Path], source: Path
-) -> Evaluation:
+def _against_own_tags(predictions: Predictions, paths: Sequence[Path]) -> Evaluation:
+    dump, source = predictions.dump, predictions.source
     if not (dump and (tags := dump.full_gold())):
         raise FileError(source, "does not have a gold tag for every token. Give --gold and --sets.")
     if not paths:
         raise FileError(source, "scoring it needs --ontology, or --gold and --sets.")
     ontology = read_obo(*paths)
-    ontology.check_ids(dump.concepts, source)
-    gold = _Side(_by_document(dump.to_documents(tags)), tags)
-    scores = _score_set(gold, _Side(predicted, dump.predicted), SetScope(ontology, ()))
-    return Evaluation({"all": scores}, score_tokens(tags, dump.predicted, ontology), [])
-
-
-def _read_predictions(path: Path) -> tuple[Dump | None, Mentions]:
-    if path.is_dir():
-        return None, _by_document(bionlp.read_bionlp_folder(path))
-    if path.suffix.lower() in bionlp.SUFFIXES:
-        return None, _by_document([bionlp.read_bionlp(path)])
-    if is_compact(path) or _starts_as_dump(path):
-        dump = read_dump(path)
-        return dump, _by_document(dump.to_documents(dump.predicted))
-    return None, _by_document(read_jsonl(path))
-
-
-def _starts_as_dump(path: Path) -> bool:
-    _, first = next(read_lines(path), (0, ""))
-    with suppress(ValueError, TypeError, RecursionError):  # the reader reports these
-        record = loads(first)
-        return "tokens" in record and "mentions" not in record
-    return False
-
-
-def _by_document(documents: Iterable[Document]) -> Mentions:
-    found: dict[str, list[Mention]] = {}
-    for document in documents:
-        found.setdefault(document.id, []).extend(document.mentions)
-    return found
+    ontology.check_ids(dump.concepts | concepts_of(tags), source)
+    truth, predicted = by_document(dump.to_documents(tags)), predictions.mentions
+    scores = SetScores(
+        documents={id: score_mentions(truth[id], predicted[id], ontology) for id in truth},
+        tokens=score_tokens(tags, dump.predicted, ontology),
+        left_out=sum(not ontology.knows(m.id) for found in predicted.values() for m in found),
+    )
+    return Evaluation({"all": scores}, scores.tokens, [])
 
 
 def _read_gold(source: Path, sets: Sequence[str], ontology: Sequence[Path]) -> Corpus:
@@ -169,15 +114,14 @@ def _scopes(corpus: Corpus) -> dict[str, SetScope]:
         files = tuple(corpus.ontology_files[name])
         ontologies[files] = ontologies.get(files) or read_obo(*files)
         annotated = {mention.id for mentions in found.values() for mention in mentions}
-        scope = scopes[name] = SetScope(ontologies[files], annotated)
-        scope.ontology.check_ids(map(scope.canonical, annotated), f"The gold set {name}")
+        ontologies[files].check_ids(annotated, f"The gold set {name}")
+        scopes[name] = SetScope(ontologies[files], annotated)
     return scopes
 
 
-def _choose_documents(
-    corpus: Corpus, predicted: Mentions, part: str | None, source: Path
-) -> list[str]:
+def _choose_documents(corpus: Corpus, predictions: Predictions, part: str | None) -> list[str]:
     """`part` may also be `own`, for the predicted documents alone."""
+    predicted, source = predictions.mentions, predictions.source
     parts = {part} if part else {corpus.parts.get(id) for id in predicted}
     documents = [
         id
@@ -187,64 +131,42 @@ def _choose_documents(
     others = sorted(predicted.keys() - set(documents))
     where = f"the {part} part" if part not in (None, "all", "own") else "the corpus"
     if len(others) == len(predicted):
-        raise FileError(source, f"has no document of {where} (it has: {_some(others) or 'none'}).")
+        raise FileError(source, f"has no document of {where} (it has: {some(others) or 'none'}).")
     if others:
-        cause = f"{len(others)} of its documents are not in {where} ({_some(others)})"
+        cause = f"{len(others)} of its documents are not in {where} ({some(others)})"
         log.warning("%s: %s, and are not scored.", source, cause)
     return documents
 
 
-def _some(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:3]) + (", ..." if len(ids) > 3 else "")
+def _sentences(predictions: Predictions, texts: dict[str, str]) -> Sentences:
+    """A dump's own sentences, in order. A document that no dump tokenised gets built-in ones."""
+    given = defaultdict(list)
+    for sentence in predictions.dump.sentences if predictions.dump else ():
+        given[sentence.document].append(sentence)
+    return {
+        id: sorted(given[id] or BuiltinPipeline().sentences(text), key=lambda s: s.spans[0])
+        for id, text in texts.items()
+    }
 
 
-def _check_offsets(predicted: Mentions, corpus: Corpus, source: Path) -> None:
-    for id, mentions in predicted.items():
-        end, size = max((mention.end for mention in mentions), default=0), len(corpus.texts[id])
-        if end > size:
-            cause = f"offset {end} is past the end of document {id} ({size} characters)"
-            raise FileError(source, f"{cause}. Offsets count characters of the corpus's text.")
+def _score_as_tokens(
+    sentences: Sentences, gold: Mentions, predicted: Mentions, ontology: Ontology
+) -> TokenScores:
+    def tags(mentions: Mentions) -> list[str]:
+        tagged = (mentions_to_tags(group, mentions[id])[0] for id, group in sentences.items())
+        return [tag for group in tagged for sentence in group for tag in sentence.tags]
+
+    return score_tokens(tags(gold), tags(predicted), ontology)
 
 
-def _tokens(
-    dump: Dump | None, corpus: Corpus, predicted: Mentions, missing: Sequence[str]
-) -> tuple[list[Sentence], list[str], list[str] | None]:
-    """The sentences to score, their predicted tags, and the gold tags that a dump brings.
-
-    A document that no dump tokenised gets the built-in tokens.
-    """
-    plain = missing if dump else predicted
-    added = [s for id in plain for s in BuiltinPipeline().sentences(corpus.texts[id], id)]
-    if not dump:
-        return added, _tags(added, predicted), None
-    scored = [s.document in predicted for s in dump.sentences for _ in s.words]
-    guessed = [tag for tag, keep in zip(dump.predicted, scored, strict=True) if keep]
-    known = dump.full_gold()
-    if known:
-        known = [tag for tag, keep in zip(known, scored, strict=True) if keep]
-        known += _tags(added, {id: corpus.mentions_of(id) for id in missing})
-    sentences = [s for s in dump.sentences if s.document in predicted]
-    return sentences + added, guessed + _tags(added, predicted), known
+def _only(mentions: Mentions, concepts: Container[str]) -> Mentions:
+    return {id: [m for m in found if m.id in concepts] for id, found in mentions.items()}
 
 
-def _tags(sentences: Sequence[Sentence], mentions: Mentions) -> list[str]:
-    tags: dict[object, tuple[str, ...]] = {}
-    for id, group in _group(sentences).items():
-        tags |= {(id, s.spans): s.tags for s in mentions_to_tags(group, mentions[id])[0]}
-    return [tag for sentence in sentences for tag in tags[sentence.document, sentence.spans]]
-
-
-def _inside(mentions: Mentions, sentences: Sequence[Sentence]) -> Mentions:
+def _inside(mentions: Mentions, sentences: Sentences) -> Mentions:
     """The mentions that start in one of the sentences."""
     kept = {}
-    for id, group in _group(sentences).items():
+    for id, group in sentences.items():
         edges = [edge for s in group for edge in (s.spans[0][0], s.spans[-1][1])]
         kept[id] = [mention for mention in mentions[id] if bisect_right(edges, mention.start) % 2]
     return kept
-
-
-def _group(sentences: Sequence[Sentence]) -> dict[str, list[Sentence]]:
-    groups = defaultdict(list)
-    for sentence in sorted(sentences, key=lambda sentence: sentence.spans[0]):
-        groups[sentence.document].append(sentence)
-    return groups

@@ -90,6 +90,8 @@ def check_not_input(output: Path, *inputs: Path | None) -> None:
 @contextmanager
 def _writing(path: Path) -> Iterator[tuple[Path, Path]]:
     """Yield the real target and an unused name beside it, which is cleared afterwards."""
+    if path == Path("-"):
+        raise FileError(path, "this output cannot go to standard output. Give it a name.")
     target = path.resolve()
     scratch = target.parent / f".{target.name[:64]}.{secrets.token_hex(4)}.partial"
     try:
@@ -129,6 +131,8 @@ def check_replaceable(folder: Path, own: Collection[str]) -> None:
         return
     if not folder.is_dir():
         raise FileError(folder, "is a file, and the output is a folder. Choose another output.")
+    if folder.samefile(Path.cwd()):
+        raise FileError(folder, "is the working folder, which would be replaced. Name a new one.")
     for path in folder.rglob("*"):
         if not path.is_dir() and (name := path.relative_to(folder).as_posix()) not in own:
             raise FileError(folder, f"holds '{name}', which would be lost. Choose another output.")

@@ -1,5 +1,6 @@
 """Running a saved model over one part of a corpus, into a dump."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,12 +8,15 @@ from ontoboost.boosting.dump import Dump
 from ontoboost.boosting.dump_files import write_dump
 from ontoboost.data.corpus import Corpus, Part
 from ontoboost.data.craft import read_craft
-from ontoboost.data.dataset import Dataset, is_dataset, read_dataset
+from ontoboost.data.dataset import Dataset, dataset_files, is_dataset, read_dataset
 from ontoboost.data.pipelines import load_pipeline
 from ontoboost.errors import FileError
+from ontoboost.files import check_not_input
 from ontoboost.models.runtime import LEADING_TAGS, Runtime
-from ontoboost.models.saved import Recipe, read_model
+from ontoboost.models.saved import Recipe, model_files, read_model
 from ontoboost.prepare import corpus_to_dataset
+
+log = logging.getLogger(__name__)
 
 
 def predict(
@@ -25,6 +29,7 @@ def predict(
     pipeline: str | None = None,
 ) -> Dump:
     """A CRAFT folder is read with the sets, the pipeline and the split that the model had."""
+    check_not_input(output, *model_files(model), *dataset_files(source))
     saved = read_model(model)
     runtime = Runtime(saved, model)
     origin = saved.recipe.origin
@@ -63,16 +68,23 @@ def _check_fit(recipe: Recipe, dataset: Dataset, part: Part, source: Path) -> No
     if recipe.config.inputs.pos and not theirs.pipeline.has_pos:
         cause = f"has no POS, which the model reads. Prepare it with {ours.pipeline.name}."
         raise FileError(source, cause)
-    same_shuffle = (
-        ours.split == theirs.split == "paper"
-        and ours.seed == theirs.seed
-        and (ours.pipeline.sha256 or ours.pipeline.name)
-        == (theirs.pipeline.sha256 or theirs.pipeline.name)
+    same_tokens = ours.pipeline.identity == theirs.pipeline.identity
+    same_split = ours.split == theirs.split and (
+        part == "train" if ours.split == "official" else ours.seed == theirs.seed and same_tokens
     )
-    if part != "train" and not same_shuffle and (seen := documents & set(recipe.documents)):
+    if not same_split and (seen := documents & set(recipe.documents)):
         raise FileError(
             source,
             f"the model was fitted on {len(seen)} of the documents in this {part} part, under "
             f"another split ({ours.split}, seed {ours.seed}, {ours.pipeline.name}). "
             "Give the dataset that it was trained on.",
+        )
+    if set(ours.sets).isdisjoint(theirs.sets):
+        cause = f"has the sets {','.join(theirs.sets)}, and the model tags {','.join(ours.sets)}"
+        raise FileError(source, f"{cause}. Prepare a dataset of those.")
+    if set(ours.sets) != set(theirs.sets) or not same_tokens:
+        log.warning(
+            "%s has the sets %s and tokens from %s, but the model was trained on %s and %s.",
+            *(source, ",".join(theirs.sets), theirs.pipeline.name),
+            *(",".join(ours.sets), ours.pipeline.name),
         )

@@ -61,7 +61,7 @@ def read_jsonl_dump(path: Path) -> Dump:
         with validating(path, _REMEDY, number):
             line = _Line.model_validate_json(text)
         counts, split = counts or line.counts, split or line.split
-        parts.add(line.part)
+        parts.add("test" if (line.split or "").lower() == "test" else line.part)
         if not line.tokens:
             continue
         spans = tuple((token.start, token.end) for token in line.tokens)

@@ -1,19 +1,24 @@
 """The parameters of Ontology Boosting, their file, and the table of tag counts."""
 
+import logging
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ontoboost.data.iob import OUTSIDE, Counts, is_tag
-from ontoboost.errors import FileError
+from ontoboost.errors import FileError, some
 from ontoboost.files import atomic_file, read_lines, read_text
 from ontoboost.formats.manifest import Manifest, Strict
 
 # A tag and a count, with whatever separator and quotes a spreadsheet chose.
 _ROW = re.compile(r'"?([^\s,;|"]+)"?[\s,;|]+"?([^;|"]*?)"?')
 _SEPARATORS = " \t,;|"
+_A_FEW = 5
+
+log = logging.getLogger(__name__)
 
 
 class Formula(Strict):
@@ -83,3 +88,13 @@ def read_counts(path: Path) -> dict[str, int]:
         cause = "has no count for the tag O. Each line holds a tag, a tab and its training count."
         raise FileError(path, cause)
     return counts
+
+
+def check_counts(counts: Mapping[str, int], tags: Sequence[str], source: object) -> None:
+    """Report the tags that have no count. Refuse counts that are plainly of another tagger."""
+    named = [tag for tag in tags if tag != OUTSIDE]
+    if absent := [tag for tag in named if tag not in counts]:
+        cause = f"has no count for {len(absent)} of the {len(named)} concept tags ({some(absent)})"
+        if len(absent) == len(named) > _A_FEW:
+            raise FileError(source, f"{cause}. Give the one that was made for this tagger.")
+        log.warning("%s: %s. They count as seen once.", source, cause)

@@ -1,6 +1,7 @@
 """The command line. Each command imports its workflow when it runs, to start quickly."""
 
 import logging
+import signal
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -51,6 +52,8 @@ def main() -> None:
     log = logging.getLogger("ontoboost")
     log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
     log.setLevel(logging.INFO)
+    # As an exception, a polite kill clears half-written output on its way out.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="ontoboost")
     except (OntoboostError, OSError) as error:

@@ -40,16 +40,23 @@ def annotate(
     from ontoboost.files import atomic_file, check_not_input
     from ontoboost.formats.jsonl import documents_to_jsonl
     from ontoboost.formats.table import documents_to_table
+    from ontoboost.models.saved import BUNDLED, model_files
+    from ontoboost.progress import track
 
     texts = find_texts(inputs)
     output = None if output == Path("-") else output
     if output:
-        check_not_input(output, *texts.values(), *(ontology or ()), params)
+        check_not_input(
+            output, *texts.values(), *(ontology or ()), params, *model_files(model or BUNDLED)
+        )
         format = format or ("jsonl" if output.suffix.lower() == ".jsonl" else "table")
     tagger = load(model, ontology, branches=split_commas(branch), params=params, pipeline=pipeline)
     write = documents_to_jsonl if format == "jsonl" else documents_to_table
+    documents = annotate_files(tagger, texts)
+    if len(texts) > 1 and (output or not sys.stdout.isatty()):
+        documents = iter(track(documents, "Tagging", len(texts)))
     with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as stream:
-        stream.writelines(line.encode() for line in write(annotate_files(tagger, texts)))
+        stream.writelines(line.encode() for line in write(documents))
         stream.flush()
 
 

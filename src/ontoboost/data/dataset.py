@@ -76,13 +76,18 @@ def is_dataset(folder: Path) -> bool:
     return (folder / MANIFEST).exists() or (folder / "train.iob").exists()
 
 
+def dataset_files(folder: Path) -> list[Path]:
+    """The files of the dataset in `folder`, if there is one."""
+    if not (folder / MANIFEST).is_file():
+        return []
+    stored = [name for names in _read_manifest(folder).ontologies.values() for name in names]
+    own = [MANIFEST, _DOCUMENTS, *(f"{part}.iob" for part in PARTS)]
+    return [folder / name for name in own] + [folder / _ONTOLOGIES / name for name in stored]
+
+
 def check_dataset_output(folder: Path) -> set[str]:
     """Refuse a folder that is neither empty nor a dataset alone. Return the files it may hold."""
-    own: set[str] = set()
-    if (folder / MANIFEST).is_file():
-        stored = _read_manifest(folder).ontologies.values()
-        own = {MANIFEST, _DOCUMENTS, *(f"{part}.iob" for part in PARTS)}
-        own |= {f"{_ONTOLOGIES}/{name}" for names in stored for name in names}
+    own = {path.relative_to(folder).as_posix() for path in dataset_files(folder)}
     check_replaceable(folder, own)
     return own
 

@@ -33,6 +33,11 @@ class PipelineInfo(Strict):
     sha256: str = ""
     has_pos: bool = False
 
+    @property
+    def identity(self) -> str:
+        """The same for one pipeline, wherever its files are."""
+        return self.sha256 or self.name
+
 
 class Pipeline(Protocol):
     info: PipelineInfo

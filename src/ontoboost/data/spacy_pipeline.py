@@ -14,6 +14,7 @@ from ontoboost.errors import OntoboostError, require
 BLANK = re.compile(r"blank:([a-z]{2,3})")
 # spaCy's parser needs about 1 GB for 100,000 characters.
 _MAX_PIECE = 20_000
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _UNUSED_COMPONENTS = ["ner", "lemmatizer"]
 
 
@@ -56,6 +57,7 @@ class SpacyPipeline:
         )
 
     def sentences(self, text: str, document: str = "") -> Iterator[Sentence]:
+        text = _SURROGATE.sub("\ufffd", text)  # spaCy cannot hash half a character
         pieces = ((text[start:end], start) for start, end in _pieces(text))
         for piece, offset in self._nlp.pipe(pieces, as_tuples=True, batch_size=32):
             for sentence in piece.sents:

@@ -11,7 +11,7 @@ from ontoboost.files import files_in, read_lines
 SUFFIXES = {".bionlp", ".a1", ".ann"}
 
 _MENTION = re.compile(
-    r"[Tt]\S*+\s++(\S++)\s++((?:\d++ ++\d++ *+; *+)*+(?:\d++ ++\d++)?)(?:\s++|$)(.*)"
+    r"[Tt]\S*+\s++(\S++)\s++((?:\d++ ++\d++ *+; *+)*+(?:\d++ ++\d++)?)(?: *+\t| *+(?!\d)|$)(.*)"
 )
 # Relations, events, attributes, normalisations and notes, which name no span.
 _OTHER = re.compile(r"[REAMN]\d+\s|[*#]")

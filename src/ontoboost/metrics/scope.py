@@ -15,22 +15,17 @@ class SetScope:
 
     def __init__(self, ontology: Ontology, annotated: Iterable[str]) -> None:
         self.ontology = ontology
-        own = {id for id in map(self.canonical, set(annotated)) if ontology.knows(id)}
+        own = {id for id in annotated if ontology.knows(id)}
         self._namespaces = {ontology.term_for(id).namespace for id in own}
         self._ancestors = {ancestor for id in own for ancestor in ontology.subsumers(id)}
 
-    def canonical(self, id: str) -> str:
-        """An extension id such as `CL_EXT:0000123` loses `_EXT`, if the ontology has that class.
-
-        This is the official scorer's rule. GO_MF's extensions are classes in their own right.
-        """
-        plain = id.replace("_EXT:", ":")
-        return plain if id not in self.ontology and plain in self.ontology else id
-
-    def __contains__(self, id: str) -> bool:
-        id = self.canonical(id)
-        return self.ontology.knows(id) and (
-            not self._namespaces
-            or self.ontology.term_for(id).namespace in self._namespaces
-            or not self._ancestors.isdisjoint(self.ontology.subsumers(id))
+    def __contains__(self, id: object) -> bool:
+        return (
+            isinstance(id, str)
+            and self.ontology.knows(id)
+            and (
+                not self._namespaces
+                or self.ontology.term_for(id).namespace in self._namespaces
+                or not self._ancestors.isdisjoint(self.ontology.subsumers(id))
+            )
         )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ontoboost.data.iob import OUTSIDE, concept_of
+from ontoboost.data.iob import OUTSIDE
 from ontoboost.ontology import Ontology
 
 
@@ -24,7 +24,10 @@ def token_similarity(gold: str, predicted: str, ontology: Ontology) -> float:
 
 def score_tokens(gold: Iterable[str], predicted: Iterable[str], ontology: Ontology) -> TokenScores:
     """Score two parallel sequences of IOB tags."""
-    pairs = Counter(zip(map(concept_of, gold), map(concept_of, predicted), strict=True))
+    pairs: Counter[tuple[str, str]] = Counter()
+    for tags, count in Counter(zip(gold, predicted, strict=True)).items():
+        true, guess = (tag if tag == OUTSIDE else ontology.term_for(tag[2:]).id for tag in tags)
+        pairs[true, guess] += count
     del pairs[OUTSIDE, OUTSIDE]
     support: Counter[str] = Counter()
     guessed: Counter[str] = Counter()

@@ -11,7 +11,7 @@ from ontoboost.files import read_text
 from ontoboost.formats.manifest import Strict
 
 Arch = Literal["a1", "a2"]
-Size = Annotated[int, Field(ge=1, le=10_000)]
+Size = Annotated[int, Field(ge=1, le=10_000, strict=True)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -27,7 +27,7 @@ class Inputs(Strict):
     @model_validator(mode="after")
     def _reads_the_text(self) -> Self:
         if not (self.words or self.characters or self.shape or self.pos):
-            raise ValueError("every input is off")
+            raise ValueError("every input is off, save perhaps pos. Set one of them to true")
         return self
 
 
@@ -62,9 +62,13 @@ class Training(Strict):
     schedule: Literal["linear", "steps"] = "linear"
     drop_steps: list[Annotated[int, Field(ge=1)]] = Field(default=[])
     weight_decay: Annotated[float, Field(ge=0)] = 0.0
-    clip_norm: Annotated[float, Field(ge=0)] = 0.0
     untagged_share: Share = 0.25
-    averaging: Rate = 0.0
+
+    @model_validator(mode="after")
+    def _drops_apply(self) -> Self:
+        if self.drop_steps and self.schedule != "steps":
+            raise ValueError('drop_steps needs schedule = "steps"')
+        return self
 
 
 class Config(Strict):
@@ -90,8 +94,6 @@ _PAPER_TRAINING = {
     "patience": 20,
     "schedule": "steps",
     "untagged_share": 1.0,
-    "averaging": 0.0,
-    "clip_norm": 0.0,
 }
 _PAPER: dict[Arch, _Tables] = {
     "a1": {
@@ -129,10 +131,11 @@ def read_config(arch: Arch, path: Path | None) -> Config:
 
 
 def config_to_toml(config: Config) -> str:
-    lines = [f'preset = "{config.preset}"']
+    """The keys are commented out, so that the file overrides only what a user changes."""
+    lines = [f'preset = "{config.preset}"', "# To change a value, remove the # before its key."]
     for table, values in config.model_dump(exclude={"preset"}).items():
         lines += ["", f"[{table}]"]
         for key, value in values.items():
-            automatic = f"# {key} = true  # the default, where the dataset has it"
-            lines.append(automatic if value is None else f"{key} = {value!r}".lower())
+            shown = "true  # where the dataset has it" if value is None else repr(value).lower()
+            lines.append(f"# {key} = {shown}")
     return "\n".join(lines) + "\n"

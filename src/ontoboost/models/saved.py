@@ -55,6 +55,10 @@ class _Manifest(Manifest):
     recipe: Recipe
 
 
+def model_files(folder: Path) -> list[Path]:
+    return [folder / name for name in _FILES]
+
+
 def check_model_output(folder: Path) -> None:
     """Refuse a folder that is neither empty nor a model alone."""
     check_replaceable(folder, _FILES if (folder / NETWORK).exists() else ())

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 
-from ontoboost.errors import FileError
+from ontoboost.errors import FileError, some
 from ontoboost.ontology.term import Term
 
 WANG_DECAY = 0.65
@@ -52,19 +52,20 @@ class Ontology(Mapping[str, Term]):
             term = self._terms.get(id)
             if term and not term.obsolete:
                 return id
-            if term and len(term.replaced_by) == 1:
-                id = term.replaced_by[0]
-            else:
-                id = self._primary.get(id, id)
+            id = term.replaced_by[0] if term and len(term.replaced_by) == 1 else self._alias(id)
         return None
 
     def knows(self, id: str) -> bool:
-        """Whether `id` is a term, live or obsolete, or an `alt_id`."""
-        return id in self._terms or id in self._primary
+        """Whether `id` is a term, live or obsolete, or another id for one."""
+        return id in self._terms or self._alias(id) in self._terms
+
+    def _alias(self, id: str) -> str:
+        """An `alt_id`'s term. CRAFT's `SO_EXT:0000006`, unless it is a term, is `SO:0000006`."""
+        return self._primary.get(id) or (id if id in self._terms else id.replace("_EXT:", ":"))
 
     def term_for(self, id: str) -> Term:
         """The live term for `id`, else its obsolete term, else a bare one."""
-        return self._terms.get(self.resolve(id) or id) or Term(id)
+        return self._terms.get(self.resolve(id) or self._alias(id)) or Term(id)
 
     def subsumers(self, id: str, *, genera: bool = False) -> Mapping[str, int]:
         """The concept and its `is_a` ancestors, each with its shortest distance.
@@ -111,7 +112,7 @@ class Ontology(Mapping[str, Term]):
             if id not in kept:
                 kept.add(id)
                 term = self._terms.get(id) or Term(id)
-                queue += (self._primary.get(id, id), *term.parents, *term.genera, *term.replaced_by)
+                queue += (self._alias(id), *term.parents, *term.genera, *term.replaced_by)
         return Ontology(self._terms[id] for id in sorted(kept) if id in self._terms)
 
     def check_ids(self, ids: Iterable[str], source: object, *, partial: bool = False) -> None:
@@ -122,8 +123,9 @@ class Ontology(Mapping[str, Term]):
         distinct = set(ids)
         unknown = sorted(id for id in distinct if not self.knows(id))
         if unknown:
-            examples = ", ".join(unknown[:3]) + (", ..." if len(unknown) > 3 else "")
-            cause = f"the ontology lacks {len(unknown)} of its {len(distinct)} ids ({examples})."
+            cause = (
+                f"the ontology lacks {len(unknown)} of its {len(distinct)} ids ({some(unknown)})."
+            )
             if len(unknown) > (len(distinct) - 1 if partial else len(distinct) / 2):
                 raise FileError(source, f"{cause} Give the ontology they come from (--ontology).")
             log.warning("%s: %s", source, cause)

@@ -69,7 +69,6 @@ class Trainer:
         optimizer = keras.optimizers.AdamW(
             settings.learning_rate,
             weight_decay=settings.weight_decay,
-            global_clipnorm=settings.clip_norm or None,
         )
         optimizer.exclude_from_weight_decay(var_names=["bias"])
         optimizer.build(self.network.trainable_variables)
@@ -84,11 +83,11 @@ class Trainer:
         variables = [*self.network.variables, *self.network.optimizer.variables]
         fingerprint = self._fingerprint(dev)
         history: list[Epoch] = []
-        best = average = self.network.get_weights()
+        best = self.network.get_weights()
         if checkpoint.exists():
-            history, state = read_checkpoint(checkpoint, fingerprint, [*best, *average, *variables])
-            best, average = list(state[: len(best)]), list(state[len(best) : 2 * len(best)])
-            for variable, value in zip(variables, state[2 * len(best) :], strict=True):
+            history, state = read_checkpoint(checkpoint, fingerprint, [*best, *variables])
+            best = state[: len(best)]
+            for variable, value in zip(variables, state[len(best) :], strict=True):
                 variable.assign(value)
             log.info("Resuming after epoch %d, from %s", len(history), checkpoint)
         while (done := len(history)) < settings.epochs:
@@ -97,12 +96,7 @@ class Trainer:
                 break
             began = time.perf_counter()
             loss = self.run_epoch(done)
-            current = self.network.get_weights()
-            keep = min(settings.averaging, done / (done + 3))
-            average = [keep * a + (1 - keep) * b for a, b in zip(average, current, strict=True)]
-            self.network.set_weights(average)
             scores = self.score(dev)
-            self.network.set_weights(current)
             history.append(
                 Epoch(
                     loss=loss,
@@ -112,8 +106,8 @@ class Trainer:
                 )
             )
             if best_epoch(history) == len(history):
-                best = average
-            state = [*best, *average, *map(keras.ops.convert_to_numpy, variables)]
+                best = self.network.get_weights()
+            state = [*best, *map(keras.ops.convert_to_numpy, variables)]
             write_checkpoint(checkpoint, fingerprint, history, state)
             log.info(
                 "Epoch %d/%d: loss %.4f, dev F1 %.3f, dev similarity %.3f, %.0f s",
