@@ -10,6 +10,7 @@ import pytest
 import toy
 from hypothesis import settings
 
+import ontoboost.models.fitting  # noqa: F401  (it configures TensorFlow, so it comes first)
 from ontoboost import read_obo
 from ontoboost.cli import main
 from ontoboost.models.config import read_config

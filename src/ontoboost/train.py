@@ -1,7 +1,6 @@
 """Training A1 or A2, and saving it."""
 
 import logging
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,7 +54,6 @@ def train(
     concepts = concepts_of(tag for sentence in fitted for tag in sentence.tags)
     terms.check_ids(concepts, source)
 
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
     from ontoboost.models.fitting.export import network_to_onnx
     from ontoboost.models.fitting.trainer import Trainer
 

@@ -13,10 +13,10 @@ from ontoboost.data.sentence import Sentence
 from ontoboost.formats.manifest import Strict
 
 PADDING, UNKNOWN, RESERVED = 0, 1, 2
-# The character GRU runs once for each distinct word of a batch. Short words and long words go
-# in separate groups, so that the short ones are not padded to the longest.
-SPELLING_GROUPS = ("short_spellings", "long_spellings")
-_SHORT_SHARE = 0.7
+# The character GRU runs once for each distinct word of a batch. Words go in groups by
+# length, so that the short ones are not padded to the longest.
+SPELLING_GROUPS = ("short_spellings", "middle_spellings", "long_spellings")
+_GROUP_ENDS = (0.45, 0.85)
 
 Ids = NDArray[np.int32]
 Batch = dict[str, NDArray[Any]]
@@ -90,9 +90,10 @@ class Encoded:
     def batch(self, tokens: Ids, mask: NDArray[np.bool_]) -> Batch:
         forms = self.forms[tokens]
         distinct, places = np.unique(forms, return_inverse=True)
-        # A recurrent layer cannot take an empty group, so a lone word is entered twice.
-        spellings = self.form_spellings[np.resize(distinct, max(len(distinct), 2))]
-        groups = np.split(spellings, [int(_SHORT_SHARE * len(spellings))])
+        # A recurrent layer cannot take an empty group, so the last word may be repeated.
+        spare = max(len(SPELLING_GROUPS) - len(distinct), 0)
+        spellings = self.form_spellings[np.pad(distinct, (0, spare), "edge")]
+        groups = np.split(spellings, [int(share * len(spellings)) for share in _GROUP_ENDS])
         return {
             "mask": mask,
             "words": self.form_words[forms],

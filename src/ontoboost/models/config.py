@@ -41,7 +41,7 @@ class Network(Strict):
     dense_units: Annotated[int, Field(ge=0, le=10_000)] = 0
     spatial_dropout: Rate = 0.3
     dropout: Rate = 0.1
-    word_dropout: Rate = 0.05
+    word_dropout: Rate = 0.1
     min_word_count: Size = 2
     word_characters: Annotated[int, Field(ge=1, le=200)] = 20
 
@@ -55,14 +55,14 @@ class Loss(Strict):
 
 class Training(Strict):
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
-    epochs: Size = 30
-    patience: Size = 10
-    batch_size: Size = 32
-    learning_rate: Annotated[float, Field(gt=0)] = 4e-3
+    epochs: Size = 22
+    patience: Size = 8
+    batch_size: Size = 64
+    learning_rate: Annotated[float, Field(gt=0)] = 5e-3
     schedule: Literal["linear", "steps"] = "linear"
     drop_steps: list[Annotated[int, Field(ge=1)]] = Field(default=[])
-    weight_decay: Annotated[float, Field(ge=0)] = 0.0
-    untagged_share: Share = 0.25
+    weight_decay: Annotated[float, Field(ge=0)] = 0.1
+    untagged_share: Share = 0.2
 
     @model_validator(mode="after")
     def _drops_apply(self) -> Self:
@@ -86,12 +86,12 @@ _ARCHITECTURES: dict[Arch, _Tables] = {
     "a2": {
         "inputs": {"shape": False},
         "loss": {"kind": "focal", "jaccard_weight": 0.25},
-        "training": {"weight_decay": 0.1},
     },
 }
 _PAPER_TRAINING = {
     "epochs": 200,
     "patience": 20,
+    "batch_size": 32,
     "schedule": "steps",
     "untagged_share": 1.0,
 }
