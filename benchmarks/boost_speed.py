@@ -1,6 +1,6 @@
 """Time boosting against the tests' plain loop, and 200 tuning trials against an epoch.
 
-It reads the models, dev dumps and parameters that `paper_split.py` leaves.
+It boosts the test dumps, and tunes on the dev dumps, that `paper_split.py` leaves.
 
     python benchmarks/boost_speed.py
 """
@@ -41,15 +41,16 @@ def timed(work: Callable[[], object], repeats: int) -> tuple[float, object]:
 
 
 def compare(dump: Dump, ontology: Ontology, formula: Formula) -> dict[str, float]:
-    """Each side starts from the dump in memory, in the form that suits it, and ends with tags."""
+    """Each side starts from the dump in memory, in the form that suits it. Set-up is timed."""
     leading = dump.leading
     names, probs = leading.names(np.arange(len(leading.ids))), leading.probs.tolist()
     tokens = [dict(zip(names[a:b], probs[a:b], strict=True)) for a, b in pairwise(leading.bounds)]
-    set_up, booster = timed(lambda: Booster(leading.tags, dump.counts, ontology), 3)
     loop, expected = timed(lambda: boost_plainly(tokens, dump.counts, ontology, formula), 3)
-    ours, entries = timed(lambda: booster.choose(leading, formula), 9)
+    ours, entries = timed(
+        lambda: Booster(leading.tags, dump.counts, ontology).choose(leading, formula), 9
+    )
     assert leading.names(entries) == expected
-    return {"loop_seconds": loop, "seconds": ours, "ratio": loop / ours, "set_up_seconds": set_up}
+    return {"loop_seconds": loop, "seconds": ours, "ratio": loop / ours}
 
 
 def main(work: Path) -> None:
@@ -59,7 +60,7 @@ def main(work: Path) -> None:
     figures = {}
     for arch in ("a1", "a2"):
         dev = work / f"{arch}-dev.npz"
-        dump = read_dump(dev)
+        dump = read_dump(work / f"{arch}-test.npz")
         formulas = {
             "tuned": read_params(work / f"{arch}-params.json").formula,
             "unsure_tokens": UNSURE_TOKENS,

@@ -1,6 +1,7 @@
 """Ontology Boosting (Devkota et al. 2023), for all tokens at once. It never sees a gold tag."""
 
 from collections.abc import Mapping
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from scipy import sparse
 
 from ontoboost.boosting.leading import LeadingTags
 from ontoboost.boosting.params import Formula
-from ontoboost.data.iob import OUTSIDE, concept_of
+from ontoboost.data.iob import OUTSIDE, concept_of, concepts_of
 from ontoboost.ontology import Ontology
 
 Floats = NDArray[np.float64]
@@ -29,9 +30,11 @@ class Booster:
     def choose(self, leading: LeadingTags, formula: Formula) -> Entries:
         """The entry that each token ends up with."""
         chosen = leading.likeliest.copy()
-        entries, probs = top_entries(leading, formula.k)
-        tokens = np.flatnonzero(triggered(entropy(probs), probs[:, 0], formula))
-        own, support = self.evidence(leading, tokens, entries[tokens])
+        tokens = _candidates(leading, formula)
+        entries, probs = top_entries(leading, tokens, formula.k)
+        unsure = triggered(surprisal(probs).sum(axis=1), probs[:, 0], formula)
+        tokens = tokens[unsure]
+        own, support = self.evidence(leading, tokens, entries[unsure])
         chosen[tokens] += best_rank(own, support, formula)
         return chosen
 
@@ -42,42 +45,61 @@ class Booster:
         ids = leading.ids[entries]
         own = leading.probs[entries] * self._information[ids]
         support = np.zeros(own.shape)
-        table = sparse.csr_array(
-            (leading.probs, leading.ids, leading.bounds), shape=(len(leading), len(leading.tags))
-        )
-        # Dense blocks of tokens by tags make the look-up of an ancestor's probability one index.
-        size = max(_CELLS_AT_ONCE // len(leading.tags), 1)
+        # In a dense block of tokens by tags, an ancestor's probability is one look-up.
+        size = max(min(_CELLS_AT_ONCE // len(leading.tags), len(tokens)), 1)
+        dense = np.zeros((size, len(leading.tags)), leading.probs.dtype)
         for start in range(0, len(tokens), size):
             block = slice(start, start + size)
-            dense = table[tokens[block]].toarray()
-            ancestors = self._ancestry[ids[block].ravel()]
-            owner = np.repeat(np.arange(ancestors.shape[0]), np.diff(ancestors.indptr))
-            probs = dense[owner // ids.shape[1], ancestors.indices]
-            terms = probs * self._information[ancestors.indices] / ancestors.data
-            support[block] = np.bincount(owner, terms, ids[block].size).reshape(-1, ids.shape[1])
+            rows, listed = _expand(leading.bounds, tokens[block])
+            cells = rows, leading.ids[listed]
+            dense[cells] = leading.probs[listed]
+            owners, links = _expand(self._ancestry.indptr, ids[block].ravel())
+            ancestors = self._ancestry.indices[links]
+            probs = dense[owners // ids.shape[1], ancestors]
+            terms = probs * self._information[ancestors] / self._ancestry.data[links]
+            support[block] = np.bincount(owners, terms, ids[block].size).reshape(-1, ids.shape[1])
+            dense[cells] = 0
         return own, support
 
 
-def top_entries(leading: LeadingTags, k: int) -> tuple[Entries, Floats]:
-    """Each token's first `k` entries and their probabilities.
+def _expand(bounds: Entries, rows: NDArray[np.integer]) -> tuple[Entries, Entries]:
+    """Every entry of some rows of a sparse table, each with its row's place in `rows`."""
+    starts = bounds[rows]
+    sizes = bounds[rows + 1] - starts
+    places = np.repeat(np.arange(len(rows)), sizes)
+    return places, np.arange(len(places)) + (starts + sizes - sizes.cumsum())[places]
+
+
+def _candidates(leading: LeadingTags, formula: Formula) -> Entries:
+    """The tokens that may trigger, told from their first two tags. Most tokens cannot.
+
+    No later tag is likelier than the second, and `-p log2(p)` rises up to `1 / e`, which bounds
+    the entropy.
+    """
+    first = leading.likeliest
+    top = leading.probs[first].astype(np.float64)
+    second = np.minimum(leading.probs.take(first + 1, mode="clip"), 1 / np.e, dtype=np.float64)
+    rivals = np.minimum(np.diff(leading.bounds), min(formula.k, len(leading.tags))) - 1
+    bound = (surprisal(top) + rivals * surprisal(second)) * (1 + 1e-9)
+    return np.flatnonzero((rivals > 0) & triggered(bound, top, formula))
+
+
+def top_entries(leading: LeadingTags, tokens: Entries, k: int) -> tuple[Entries, Floats]:
+    """The first `k` entries of some tokens, and their probabilities.
 
     A token with fewer repeats its first entry at probability 0, where it loses every tie.
     """
-    sizes = np.diff(leading.bounds)
-    ranks = np.arange(min(k, sizes.max(initial=1)))
+    first = leading.bounds[tokens]
+    sizes = leading.bounds[tokens + 1] - first
+    ranks = np.arange(min(k, int(sizes.max(initial=1))))
     listed = ranks < sizes[:, None]
-    entries = leading.likeliest[:, None] + ranks * listed
+    entries = first[:, None] + ranks * listed
     return entries, np.multiply(leading.probs[entries], listed, dtype=np.float64)
 
 
 def surprisal(probs: Floats) -> Floats:
     """`-p log2(p)`, which is 0 at 0."""
     return -probs * np.log2(np.maximum(probs, np.finfo(float).tiny))
-
-
-def entropy(probs: Floats) -> Floats:
-    """Of each row as it stands, not renormalised."""
-    return np.asarray(surprisal(probs).sum(axis=1))
 
 
 def triggered(entropies: Floats, top: Floats, formula: Formula) -> NDArray[np.bool_]:
@@ -91,16 +113,22 @@ def best_rank(own: Floats, support: Floats, formula: Formula) -> Entries:
 
 def _ancestry(tags: list[str], ontology: Ontology) -> sparse.csr_array:
     """Tags by tags: the distance from each to those of its ancestors with the same B/I prefix."""
-    named = [(id, tag[0], concept_of(tag)) for id, tag in enumerate(tags) if tag != OUTSIDE]
-    places: dict[tuple[str, str], list[int]] = {}
-    for id, prefix, concept in named:
-        places.setdefault((prefix, ontology.term_for(concept).id), []).append(id)
-    cells = [
-        (distance, id, other)
-        for id, prefix, concept in named
-        for ancestor, distance in ontology.subsumers(concept).items()
-        if distance
-        for other in places.get((prefix, ancestor), ())
-    ]
-    distances, rows, columns = np.array(cells, np.int64).reshape(-1, 3).T
-    return sparse.csr_array((distances, (rows, columns)), shape=(len(tags), len(tags)))
+    nodes: dict[str, int] = {}
+    node_of = {
+        c: nodes.setdefault(ontology.term_for(c).id, len(nodes)) for c in sorted(concepts_of(tags))
+    }
+    subsumers = [ontology.subsumers(id) for id in nodes]
+    rows = np.repeat(np.arange(len(nodes)), np.fromiter(map(len, subsumers), int))
+    columns = np.fromiter(map(nodes.get, chain(*subsumers), repeat(-1)), int)
+    distances = np.fromiter(chain(*(up.values() for up in subsumers)), int)
+    kept = (columns >= 0) & (distances > 0)
+    # A slot is a concept with a prefix: the B slots, then the I slots, then one for O.
+    size = len(nodes)
+    cells = np.array([rows[kept], columns[kept]])
+    slots = sparse.csr_array(
+        (np.tile(distances[kept], 2), np.hstack([cells, cells + size])), shape=(2 * size + 1,) * 2
+    )
+    slot_of = np.array(
+        [2 * size if t == OUTSIDE else node_of[concept_of(t)] + size * (t[0] == "I") for t in tags]
+    )
+    return slots[slot_of][:, slot_of]

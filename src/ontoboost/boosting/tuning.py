@@ -24,10 +24,11 @@ class Objective:
     def __init__(
         self, leading: LeadingTags, gold: Sequence[str], booster: Booster, ontology: Ontology
     ) -> None:
-        entries, probs = top_entries(leading, MAX_K)
+        tokens = np.arange(len(leading))
+        entries, probs = top_entries(leading, tokens, MAX_K)
         self._top = probs[:, 0].copy()
         self._entropies = np.ascontiguousarray(surprisal(probs).cumsum(axis=1).T)
-        self._own, self._support = booster.evidence(leading, np.arange(len(leading)), entries)
+        self._own, self._support = booster.evidence(leading, tokens, entries)
         self.largest_entropy = float(self._entropies.max())
 
         concepts = [concept_of(tag) for tag in leading.tags]
