@@ -1,8 +1,8 @@
 """Time boosting against the tests' plain loop, and 200 tuning trials against an epoch.
 
-It boosts the test dumps, and tunes on the dev dumps, that `paper_split.py` leaves.
+It boosts the test dump, and tunes on the dev dump, that `paper_split.py` leaves.
 
-    python benchmarks/boost_speed.py
+    python benchmarks/boost_speed.py a1
 """
 
 import argparse
@@ -53,32 +53,31 @@ def compare(dump: Dump, ontology: Ontology, formula: Formula) -> dict[str, float
     return {"loop_seconds": loop, "seconds": ours, "ratio": loop / ours}
 
 
-def main(work: Path) -> None:
+def main(arch: str, work: Path) -> None:
     folder = paper_dataset(work)
     dataset = read_dataset(folder)
     ontology = dataset.corpus.read_ontology()
-    figures = {}
-    for arch in ("a1", "a2"):
-        dev = work / f"{arch}-dev.npz"
-        dump = read_dump(work / f"{arch}-test.npz")
-        formulas = {
-            "tuned": read_params(work / f"{arch}-params.json").formula,
-            "unsure_tokens": UNSURE_TOKENS,
-            "every_token": EVERY_TOKEN,
-        }
-        figures[arch] = {name: compare(dump, ontology, f) for name, f in formulas.items()}
+    dev = work / f"{arch}-dev.npz"
+    dump = read_dump(work / f"{arch}-test.npz")
+    formulas = {
+        "tuned": read_params(work / f"{arch}-params.json").formula,
+        "unsure_tokens": UNSURE_TOKENS,
+        "every_token": EVERY_TOKEN,
+    }
+    figures = {name: compare(dump, ontology, f) for name, f in formulas.items()}
 
-        config = make_config(arch, {"inputs": {"pos": True}})
-        trainer = Trainer(config, dataset.sentences["train"], ontology)
-        trainer.run_epoch(0)  # TensorFlow traces the step in this one
-        epoch, _ = timed(lambda trainer=trainer: trainer.run_epoch(1), 1)
-        options = (*ontology_options(folder), "--trials", 200, "-o", work / "timed-params.json")
-        tune = 60 * measured("tune", dev, *options)["minutes"]
-        figures[arch]["tune"] = {"seconds": tune, "epoch_seconds": epoch, "epochs": tune / epoch}
-    record("boost-speed", {"tokens": len(dump.leading), **figures})
+    config = make_config(arch, {"inputs": {"pos": True}})
+    trainer = Trainer(config, dataset.sentences["train"], ontology)
+    trainer.run_epoch(0)  # TensorFlow traces the step in this one
+    epoch, _ = timed(lambda: trainer.run_epoch(1), 1)
+    options = (*ontology_options(folder), "--trials", 200, "-o", work / "timed-params.json")
+    tune = 60 * measured("tune", dev, *options)["minutes"]
+    figures["tune"] = {"seconds": tune, "epoch_seconds": epoch, "epochs": tune / epoch}
+    record("boost-speed", {"arch": arch, "tokens": len(dump.leading), **figures})
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("arch", choices=["a1", "a2"])
     parser.add_argument("--work", type=Path, default=Path("runs"))
     main(**vars(parser.parse_args()))
