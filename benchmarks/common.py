@@ -47,16 +47,17 @@ def ontology_options(dataset: Path) -> list[str]:
     return [f"--ontology={path}" for path in sorted((dataset / "ontologies").iterdir())]
 
 
-def record(name: str, figures: dict[str, object]) -> None:
+def record(name: str, figures: dict[str, object], *, show: bool = True) -> None:
     """Print the figures, and save them with a description of the machine."""
     cpus = Path("/proc/cpuinfo").read_text().splitlines()
     machine = {
         "cpu": next((line.split(": ")[1] for line in cpus if "model name" in line), "unknown"),
         "cores": len(os.sched_getaffinity(0)),
         "python": platform.python_version(),
-        **{package: version(package) for package in ("keras", "onnxruntime", "numpy")},
+        **{package: version(package) for package in ("keras", "lightgbm", "onnxruntime", "numpy")},
     }
     rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 4))
     text = json.dumps({**rounded, "machine": machine}, indent=1)
     (RESULTS / f"{name}.json").write_text(text + "\n")
-    print(text)
+    if show:
+        print(text)

@@ -1,4 +1,4 @@
-"""Train one architecture on the paper's split, tune boosting on dev, and score the test part.
+"""Train one architecture on the paper's split and score the test part, boosted too for A1 and A2.
 
 python benchmarks/paper_split.py a1
 """
@@ -24,16 +24,19 @@ def main(arch: str, work: Path) -> None:
         work / f"{arch}-{name}" for name in ("dev.npz", "test.npz", "params.json", "boosted.npz")
     )
     ontologies = ontology_options(dataset)
-    ontoboost("predict", model, dataset, "--part", "dev", "-o", dev)
     ontoboost("predict", model, dataset, "--part", "test", "-o", test)
-    ontoboost("tune", dev, *ontologies, "-o", params)
-    ontoboost("boost", test, *ontologies, "--params", params, "-o", boosted)
 
     def scores(dump: Path) -> dict[str, float]:
         return json.loads(ontoboost("evaluate", dump, *ontologies, "--json"))["all"][
             "tokens_overall"
         ]
 
+    if arch == "grounded":
+        record("paper-split-grounded", {"test": scores(test), "training": cost})
+        return
+    ontoboost("predict", model, dataset, "--part", "dev", "-o", dev)
+    ontoboost("tune", dev, *ontologies, "-o", params)
+    ontoboost("boost", test, *ontologies, "--params", params, "-o", boosted)
     saved = read_model(model)
     history = saved.recipe.history
     figures = {
@@ -50,6 +53,6 @@ def main(arch: str, work: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("arch", choices=["a1", "a2"])
+    parser.add_argument("arch", choices=["a1", "a2", "grounded"])
     parser.add_argument("--work", type=Path, default=Path("runs"))
     main(**vars(parser.parse_args()))

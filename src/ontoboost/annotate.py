@@ -12,8 +12,9 @@ from ontoboost.data.pipelines import load_pipeline
 from ontoboost.document import Document
 from ontoboost.errors import FileError, OntoboostError
 from ontoboost.files import decode, files_in, read_text
+from ontoboost.models.grounded.loading import load_grounded
 from ontoboost.models.runtime import Runtime
-from ontoboost.models.saved import BUNDLED, read_model
+from ontoboost.models.saved import BUNDLED, GroundedRecipe, ModelFolder, read_folder, sequence_model
 from ontoboost.models.tagger import SequenceTagger, Tagger
 from ontoboost.ontology import Ontology, Term, read_obo
 
@@ -29,36 +30,63 @@ def load(
     ontology: Ontology | StrPath | Sequence[StrPath] | None = None,
     *,
     branches: Sequence[str] = (),
+    min_score: float | None = None,
     params: StrPath | None = None,
     pipeline: str | None = None,
 ) -> Tagger:
     """Load the model in the folder `path`, or the bundled Gene Ontology model.
 
-    With `ontology` (OBO files, or an `Ontology`), ids and labels are those that are live there.
-    `branches` keeps the concepts at or below these ids. `params`, from `ontoboost tune`, turns
-    boosting on. `pipeline` says where the model's spaCy pipeline is, if it has moved.
+    `ontology` (OBO files, or an `Ontology`) is another release of the model's ontology, or any
+    other ontology. `branches` keeps the concepts at or below these ids, and `min_score` the
+    mentions that are at least this likely. For A1 and A2, `params` from `ontoboost tune` turns
+    boosting on, and `pipeline` says where the model's spaCy pipeline is, if it has moved.
     """
-    folder = BUNDLED if path is None else Path(path)
-    model = read_model(folder)
+    if min_score is not None and not 0 <= min_score <= 1:
+        raise OntoboostError(f"The least score is a probability, from 0 to 1, not {min_score}.")
+    folder = read_folder(BUNDLED if path is None else Path(path))
+    files = (
+        [ontology] if isinstance(ontology, str | PathLike) else () if ontology is None else ontology
+    )
+    given = files if isinstance(files, Ontology) else [Path(file) for file in files]
+    branches = [branches] if isinstance(branches, str) else branches
+    if not isinstance(folder.recipe, GroundedRecipe):
+        return _load_sequence(folder, given, branches, min_score or 0, params, pipeline)
+    if params or pipeline:
+        option = "--params" if params else "--pipeline"
+        raise OntoboostError(
+            f"{option} is for A1 and A2, and this model is grounded. Leave it out."
+        )
+    return load_grounded(folder, folder.recipe.config, given, branches, min_score)
+
+
+def _load_sequence(
+    folder: ModelFolder,
+    ontology: Ontology | Sequence[Path],
+    branches: Sequence[str],
+    min_score: float,
+    params: StrPath | None,
+    pipeline: str | None,
+) -> Tagger:
+    model = sequence_model(folder)
     concepts = concepts_of(model.lexicon.counts)
     if ontology:
-        files = [ontology] if isinstance(ontology, str | PathLike) else ontology
-        hierarchy = files if isinstance(files, Ontology) else read_obo(*files)
-        terms = _live_terms(concepts, hierarchy, "The bundled model" if path is None else folder)
+        hierarchy = ontology if isinstance(ontology, Ontology) else read_obo(*ontology)
+        terms = _live_terms(concepts, hierarchy, folder.path)
     else:
         hierarchy = Ontology(model.lexicon.terms)
         terms = {concept: hierarchy.term_for(concept) for concept in concepts}
     if branches:
-        terms = _within(terms, [branches] if isinstance(branches, str) else branches, hierarchy)
+        terms = _within(terms, branches, hierarchy)
     boosting = read_params(Path(params)) if params else None
     if boosting:
         check_counts(boosting.counts, list(model.lexicon.counts), params)
     return SequenceTagger(
         load_pipeline(pipeline, model.recipe.origin.pipeline),
-        Runtime(model, folder),
+        Runtime(model, folder.path),
         terms,
         hierarchy,
         boosting,
+        min_score,
     )
 
 

@@ -10,6 +10,26 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
+class Alternative:
+    """A concept that the same words might have named."""
+
+    id: str
+    label: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a mention was found: the name that `matched`, what kind of name its `source` is, the
+    `rule` that led from the text to it, and the runners-up, best first."""
+
+    matched: str
+    source: str
+    rule: str
+    alternatives: tuple[Alternative, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Mention:
     """A concept named in a text. A discontinuous mention has several spans, in order."""
 
@@ -18,6 +38,7 @@ class Mention:
     label: str = ""
     text: str = ""
     score: float | None = None
+    reason: Reason | None = None
 
     @property
     def start(self) -> int:

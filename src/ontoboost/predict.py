@@ -1,6 +1,7 @@
 """Running a saved model over one part of a corpus, into a dump."""
 
 import logging
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,8 +13,10 @@ from ontoboost.data.dataset import Dataset, dataset_files, is_dataset, read_data
 from ontoboost.data.pipelines import load_pipeline
 from ontoboost.errors import FileError
 from ontoboost.files import check_not_input
+from ontoboost.models.grounded.loading import load_grounded
+from ontoboost.models.grounded.token_tags import LEAST_IN_DUMP, tag_tokens
 from ontoboost.models.runtime import LEADING_TAGS, Runtime
-from ontoboost.models.saved import Recipe, model_files, read_model
+from ontoboost.models.saved import GroundedRecipe, Recipe, model_files, read_folder, sequence_model
 from ontoboost.prepare import corpus_to_dataset
 
 log = logging.getLogger(__name__)
@@ -30,9 +33,8 @@ def predict(
 ) -> Dump:
     """A CRAFT folder is read with the sets, the pipeline and the split that the model had."""
     check_not_input(output, *model_files(model), *dataset_files(source))
-    saved = read_model(model)
-    runtime = Runtime(saved, model)
-    origin = saved.recipe.origin
+    folder = read_folder(model)
+    recipe, origin = folder.recipe, folder.recipe.origin
     if is_dataset(source):
         dataset = read_dataset(source)
     else:
@@ -41,13 +43,22 @@ def predict(
             corpus = _only(corpus, part)
         tokeniser = load_pipeline(pipeline, origin.pipeline)
         dataset = corpus_to_dataset(corpus, tokeniser, origin.split, origin.seed)
-    _check_fit(saved.recipe, dataset, part, source)
-    sentences = dataset.sentences[part]
+    _check_fit(recipe, dataset, part, source)
+    sentences = [replace(sentence, tags=()) for sentence in dataset.sentences[part]]
+    chosen = None
+    if isinstance(recipe, GroundedRecipe):
+        tagger = load_grounded(folder, recipe.config, (), min_score=LEAST_IN_DUMP)
+        leading, chosen = tag_tokens(tagger, dataset.corpus.texts, sentences, top)
+        counts = dict(Counter(tag for s in dataset.sentences["train"] for tag in s.tags))
+    else:
+        saved = sequence_model(folder)
+        leading, counts = Runtime(saved, model).predict(sentences, top), saved.lexicon.counts
     dump = Dump(
-        sentences=[replace(sentence, pos=(), tags=()) for sentence in sentences],
-        leading=runtime.predict(sentences, top),
-        gold=[tag for sentence in sentences for tag in sentence.tags],
-        counts=saved.lexicon.counts,
+        sentences=[replace(sentence, pos=()) for sentence in sentences],
+        leading=leading,
+        gold=[tag for sentence in dataset.sentences[part] for tag in sentence.tags],
+        boosted=chosen,
+        counts=counts or None,
         split=dataset.origin.split,
         part=part,
     )
@@ -59,19 +70,27 @@ def _only(corpus: Corpus, part: Part) -> Corpus:
     return replace(corpus, texts={i: t for i, t in corpus.texts.items() if corpus.parts[i] == part})
 
 
-def _check_fit(recipe: Recipe, dataset: Dataset, part: Part, source: Path) -> None:
+def _check_fit(recipe: Recipe | GroundedRecipe, dataset: Dataset, part: Part, source: Path) -> None:
     """Refuse to call sentences held out if the model may have been fitted on them."""
     ours, theirs = recipe.origin, dataset.origin
     documents = {sentence.document for sentence in dataset.sentences[part]}
     if not documents:
         raise FileError(source, f"its {part} part is empty.")
-    if recipe.config.inputs.pos and not theirs.pipeline.has_pos:
+    if isinstance(recipe, Recipe) and recipe.config.inputs.pos and not theirs.pipeline.has_pos:
         cause = f"has no POS, which the model reads. Prepare it with {ours.pipeline.name}."
         raise FileError(source, cause)
     same_tokens = ours.pipeline.identity == theirs.pipeline.identity
-    same_split = ours.split == theirs.split and (
-        part == "train" if ours.split == "official" else ours.seed == theirs.seed and same_tokens
+    fitted = part == "train" or (
+        part == "dev" and isinstance(recipe, GroundedRecipe) and recipe.config.training.use_dev
     )
+    same_split = ours.split == theirs.split and (
+        fitted if ours.split == "official" else ours.seed == theirs.seed and same_tokens
+    )
+    if fitted and part == "dev":
+        log.warning(
+            "The model was fitted on dev too, so this dump flatters it. For a held-out dev part, "
+            "train with training.use_dev = false."
+        )
     if not same_split and (seen := documents & set(recipe.documents)):
         raise FileError(
             source,
@@ -82,7 +101,9 @@ def _check_fit(recipe: Recipe, dataset: Dataset, part: Part, source: Path) -> No
     if set(ours.sets).isdisjoint(theirs.sets):
         cause = f"has the sets {','.join(theirs.sets)}, and the model tags {','.join(ours.sets)}"
         raise FileError(source, f"{cause}. Prepare a dataset of those.")
-    if set(ours.sets) != set(theirs.sets) or not same_tokens:
+    if set(ours.sets) != set(theirs.sets) or not (
+        same_tokens or isinstance(recipe, GroundedRecipe)
+    ):
         log.warning(
             "%s has the sets %s and tokens from %s, but the model was trained on %s and %s.",
             *(source, ",".join(theirs.sets), theirs.pipeline.name),

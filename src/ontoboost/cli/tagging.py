@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -23,8 +24,20 @@ def annotate(
     branch: Annotated[
         list[str] | None, Option(metavar="ID", help="Keep the concepts at or below this id.")
     ] = None,
+    min_score: Annotated[
+        float | None,
+        Option(
+            metavar="P",
+            help="Higher for precision, lower for recall. Default: 0.33, or 0 for A1 and A2.",
+        ),
+    ] = None,
+    explain: Annotated[
+        bool,
+        Option("--explain", help="Add each mention's reason to the table. JSONL always has it."),
+    ] = False,
     params: Annotated[
-        Path | None, Option(metavar="FILE", help="Boost with these parameters, from 'tune'.")
+        Path | None,
+        Option(metavar="FILE", help="Boost A1 or A2 with these parameters, from 'tune'."),
     ] = None,
     pipeline: MovedPipeline = None,
     format: Annotated[
@@ -50,8 +63,17 @@ def annotate(
             output, *texts.values(), *(ontology or ()), params, *model_files(model or BUNDLED)
         )
         format = format or ("jsonl" if output.suffix.lower() == ".jsonl" else "table")
-    tagger = load(model, ontology, branches=split_commas(branch), params=params, pipeline=pipeline)
-    write = documents_to_jsonl if format == "jsonl" else documents_to_table
+    tagger = load(
+        model,
+        ontology,
+        branches=split_commas(branch),
+        min_score=min_score,
+        params=params,
+        pipeline=pipeline,
+    )
+    write = (
+        documents_to_jsonl if format == "jsonl" else partial(documents_to_table, explain=explain)
+    )
     documents = annotate_files(tagger, texts)
     if len(texts) > 1 and (output or not sys.stdout.isatty()):
         documents = iter(track(documents, "Tagging", len(texts)))

@@ -44,19 +44,23 @@ def prepare(
 
 
 def config(
-    arch: ArchOption = "a1",
+    arch: ArchOption = "grounded",
     preset: Annotated[
-        Literal["cpu", "paper"], Option(case_sensitive=False, help="Whose optimiser settings.")
+        Literal["cpu", "paper"],
+        Option(case_sensitive=False, help="Whose optimiser settings, for A1 and A2."),
     ] = "cpu",
 ) -> None:
     """Print a training config with every default."""
-    echo(config_to_toml(make_config(arch, {"preset": preset})), nl=False)
+    defaults = (
+        read_config(arch, None) if arch == "grounded" else make_config(arch, {"preset": preset})
+    )
+    echo(config_to_toml(defaults), nl=False)
 
 
 def train(
     source: Source,
     output: Output,
-    arch: ArchOption = "a1",
+    arch: ArchOption = "grounded",
     config: Annotated[
         Path | None, Option(metavar="FILE", help="TOML that overrides the defaults.")
     ] = None,
@@ -64,7 +68,7 @@ def train(
     ontology: Ontologies = None,
     pipeline: Pipeline = None,
 ) -> None:
-    """Train a tagger. Run it again to resume after a kill."""
+    """Train a tagger. For A1 and A2, run it again to resume after a kill."""
     from ontoboost.train import train
 
     settings = read_config(arch, config)

@@ -1,7 +1,7 @@
 """An annotated corpus, whatever it was read from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -16,13 +16,15 @@ PARTS: tuple[Part, ...] = ("train", "dev", "test")
 class Corpus:
     """Texts by document id, with their true mentions and ontology files by annotation set.
 
-    `parts` is the corpus's own split of its documents.
+    `parts` is the corpus's own split of its documents. `unused` lists the concepts that a set
+    never annotates, wherever the text names them.
     """
 
     texts: dict[str, str]
     parts: dict[str, Part]
     mentions: dict[str, dict[str, list[Mention]]]
     ontology_files: dict[str, list[Path]]
+    unused: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def sets(self) -> list[str]:

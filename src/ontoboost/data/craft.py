@@ -1,6 +1,7 @@
 """The CRAFT corpus, in the layout of its own download."""
 
 import filecmp
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,8 +12,11 @@ from ontoboost.formats.knowtator import read_knowtator
 from ontoboost.ontology import obo
 
 
-def read_craft(root: Path, sets: Sequence[str], ontology: Sequence[Path] = ()) -> Corpus:
-    """Read the named annotation sets. `ontology` files take the place of CRAFT's own."""
+def read_craft(
+    root: Path, sets: Sequence[str], ontology: Sequence[Path] = (), *, fallback: Sequence[Path] = ()
+) -> Corpus:
+    """Read the named annotation sets. `ontology` files take the place of CRAFT's own, and
+    `fallback` files do so for a set that has none."""
     if not (root / "articles").is_dir():
         cause = "has no 'articles' folder" if root.exists() else "does not exist"
         raise FileError(root, f"{cause}. Give the top folder of CRAFT, or a prepared dataset.")
@@ -30,8 +34,9 @@ def read_craft(root: Path, sets: Sequence[str], ontology: Sequence[Path] = ()) -
     files: dict[str, list[Path]] = {}
     for name, folder in folders.items():
         earlier = [path for paths in files.values() for path in paths]
-        files[name] = list(ontology) or [_ontology_file(folder.parent, earlier)]
-    return Corpus(texts, parts, mentions, files)
+        files[name] = list(ontology) or _ontology_files(folder.parent, earlier, fallback)
+    unused = {name: _unused_classes(folder.parent) for name, folder in folders.items()}
+    return Corpus(texts, parts, mentions, files, unused)
 
 
 def choose_sets(wanted: Sequence[str], available: Sequence[str], source: Path) -> list[str]:
@@ -56,9 +61,19 @@ def _read_parts(folder: Path) -> dict[str, Part]:
     return dict(sorted(parts.items()))
 
 
-def _ontology_file(folder: Path, earlier: Sequence[Path]) -> Path:
+def _unused_classes(folder: Path) -> list[str]:
+    """An id starts each line. In an extension set, its substitutes follow."""
+    lists = sorted(folder.glob("unused_classes*.txt"))
+    return [re.split(r"[\s,;]", line)[0] for path in lists for _, line in read_lines(path)]
+
+
+def _ontology_files(folder: Path, earlier: Sequence[Path], fallback: Sequence[Path]) -> list[Path]:
     """A set's ontology. Sets that ship the same file get one path, so that it is read once."""
     for path in sorted(folder.iterdir()):
         if path.name.lower().endswith(obo.SUFFIXES) and not path.name.startswith("."):
-            return next((twin for twin in earlier if filecmp.cmp(twin, path, shallow=False)), path)
+            return [
+                next((twin for twin in earlier if filecmp.cmp(twin, path, shallow=False)), path)
+            ]
+    if fallback:
+        return list(fallback)
     raise FileError(folder, "has no .obo or .obo.zip file. Restore it, or give --ontology.")

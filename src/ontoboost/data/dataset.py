@@ -55,6 +55,7 @@ class _Manifest(Manifest):
     version: int = 1
     origin: Origin
     ontologies: dict[str, list[Annotated[str, Field(pattern=r"^[^/\\]+$")]]]
+    unused: dict[str, list[str]] = Field(default={})
     documents: int
     tokens: dict[Part, int]
     losses: Losses
@@ -100,6 +101,7 @@ def write_dataset(dataset: Dataset, folder: Path) -> None:
     manifest = _Manifest(
         origin=dataset.origin,
         ontologies={s: [names[p] for p in paths] for s, paths in corpus.ontology_files.items()},
+        unused=corpus.unused,
         documents=len(corpus.texts),
         tokens={part: sum(map(len, found)) for part, found in dataset.sentences.items()},
         losses=dataset.losses,
@@ -147,7 +149,7 @@ def _read_corpus(folder: Path, manifest: _Manifest) -> Corpus:
         name: [folder / _ONTOLOGIES / file for file in found]
         for name, found in manifest.ontologies.items()
     }
-    corpus = Corpus({}, {}, {name: {} for name in files}, files)
+    corpus = Corpus({}, {}, {name: {} for name in files}, files, manifest.unused)
     path = folder / _DOCUMENTS
     for number, line in read_lines(path):
         with validating(path, _Manifest.remedy, number):

@@ -2,8 +2,9 @@
 
 import zipfile
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,13 +21,26 @@ Header = TypeVar("Header", bound=Manifest)
 def write_arrays(
     path: Path, manifest: Manifest, arrays: Mapping[str, NDArray[Any]], *, compress: bool = True
 ) -> None:
-    members: dict[str, Any] = {"manifest": np.frombuffer(manifest.to_bytes(), np.uint8), **arrays}
     with atomic_file(path) as stream:
-        (np.savez_compressed if compress else np.savez)(stream, **members)
+        save_arrays(stream, manifest, arrays, compress=compress)
 
 
-def read_arrays(path: Path, kind: type[Header]) -> tuple[Header, dict[str, NDArray[Any]]]:
-    with reading(path), zipfile.ZipFile(path) as archive:
+def save_arrays(
+    stream: IO[bytes],
+    manifest: Manifest,
+    arrays: Mapping[str, NDArray[Any]],
+    *,
+    compress: bool = True,
+) -> None:
+    members: dict[str, Any] = {"manifest": np.frombuffer(manifest.to_bytes(), np.uint8), **arrays}
+    (np.savez_compressed if compress else np.savez)(stream, **members)
+
+
+def read_arrays(
+    path: Path, kind: type[Header], content: bytes | None = None
+) -> tuple[Header, dict[str, NDArray[Any]]]:
+    """`content` is that of the file, where it has been read already."""
+    with reading(path), zipfile.ZipFile(path if content is None else BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise FileError(path, f"unpacks to more than {MAX_UNPACKED_BYTES // MB} MB.")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
-from ontoboost.document import Document, Mention, Span, merge_spans
+from ontoboost.document import Document, Mention, Reason, Span, merge_spans
 from ontoboost.errors import validating
 from ontoboost.files import read_lines
 
@@ -19,6 +19,7 @@ class _Mention(BaseModel):
     spans: tuple[Span, ...]
     text: str | None = None
     score: float | None = None
+    reason: Reason | None = None
 
     _merge = field_validator("spans")(lambda spans: merge_spans(spans))
 
@@ -40,9 +41,22 @@ def documents_to_jsonl(documents: Iterable[Document]) -> Iterator[str]:
                 "text": mention.text,
                 "score": None if mention.score is None else round(mention.score, 4),
             }
+            | ({"reason": _reason(mention.reason)} if mention.reason else {})
             for mention in document.mentions
         ]
         yield json.dumps({"id": document.id, "mentions": mentions}, ensure_ascii=False) + "\n"
+
+
+def _reason(reason: Reason) -> dict[str, object]:
+    others = [
+        {"id": a.id, "label": a.label, "score": round(a.score, 4)} for a in reason.alternatives
+    ]
+    return {
+        "matched": reason.matched,
+        "source": reason.source,
+        "rule": reason.rule,
+        "alternatives": others,
+    }
 
 
 def read_jsonl(path: Path) -> Iterator[Document]:
@@ -50,6 +64,7 @@ def read_jsonl(path: Path) -> Iterator[Document]:
         with validating(path, _REMEDY, number):
             record = _Document.model_validate_json(line)
         mentions = (
-            Mention(m.id, m.spans, m.label or "", m.text or "", m.score) for m in record.mentions
+            Mention(m.id, m.spans, m.label or "", m.text or "", m.score, m.reason)
+            for m in record.mentions
         )
         yield Document(record.id, mentions=tuple(mentions))

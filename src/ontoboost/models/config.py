@@ -9,8 +9,10 @@ from pydantic import Field, model_validator
 from ontoboost.errors import FileError, validating
 from ontoboost.files import read_text
 from ontoboost.formats.manifest import Strict
+from ontoboost.models.grounded.config import GroundedConfig
 
-Arch = Literal["a1", "a2"]
+SequenceArch = Literal["a1", "a2"]
+Arch = Literal["grounded", "a1", "a2"]
 Size = Annotated[int, Field(ge=1, le=10_000, strict=True)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -81,7 +83,7 @@ class Config(Strict):
 
 _Tables = dict[str, dict[str, Any]]
 
-_ARCHITECTURES: dict[Arch, _Tables] = {
+_ARCHITECTURES: dict[SequenceArch, _Tables] = {
     "a1": {},
     "a2": {
         "inputs": {"shape": False},
@@ -95,7 +97,7 @@ _PAPER_TRAINING = {
     "schedule": "steps",
     "untagged_share": 1.0,
 }
-_PAPER: dict[Arch, _Tables] = {
+_PAPER: dict[SequenceArch, _Tables] = {
     "a1": {
         "network": {"word_dropout": 0.0},
         "training": _PAPER_TRAINING | {"learning_rate": 1e-4, "weight_decay": 0.0},
@@ -108,7 +110,7 @@ _PAPER: dict[Arch, _Tables] = {
 }
 
 
-def make_config(arch: Arch, overrides: dict[str, Any] | None = None) -> Config:
+def make_config(arch: SequenceArch, overrides: dict[str, Any] | None = None) -> Config:
     """The defaults of `arch`, then the preset, then the keys in `overrides`."""
     overrides = overrides or {}
     preset = _PAPER[arch] if overrides.get("preset") == "paper" else {}
@@ -119,20 +121,21 @@ def make_config(arch: Arch, overrides: dict[str, Any] | None = None) -> Config:
     return Config.model_validate(merged)
 
 
-def read_config(arch: Arch, path: Path | None) -> Config:
-    if path is None:
-        return make_config(arch)
+def read_config(arch: Arch, path: Path | None) -> Config | GroundedConfig:
     try:
-        overrides = tomllib.loads(read_text(path))
+        overrides = tomllib.loads(read_text(path)) if path else {}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise FileError(path, f"not valid TOML: {error}.") from None
     with validating(path, f"'ontoboost config --arch {arch}' lists the keys and their defaults."):
+        if arch == "grounded":
+            return GroundedConfig.model_validate(overrides)
         return make_config(arch, overrides)
 
 
-def config_to_toml(config: Config) -> str:
+def config_to_toml(config: Config | GroundedConfig) -> str:
     """The keys are commented out, so that the file overrides only what a user changes."""
-    lines = [f'preset = "{config.preset}"', "# To change a value, remove the # before its key."]
+    lines = [f'preset = "{config.preset}"'] if isinstance(config, Config) else []
+    lines.append("# To change a value, remove the # before its key.")
     for table, values in config.model_dump(exclude={"preset"}).items():
         lines += ["", f"[{table}]"]
         for key, value in values.items():

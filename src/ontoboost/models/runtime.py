@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from ontoboost.boosting.leading import LeadingTags
 from ontoboost.data.features import Batch, Encoder, batches_by_length
 from ontoboost.data.sentence import Sentence
-from ontoboost.errors import FileError
 from ontoboost.models.saved import SavedModel
+from ontoboost.models.session import start_session
 
 LEADING_TAGS = 16
 # A longer sentence runs as overlapping windows, so that memory stays bounded. Each token is read
@@ -22,15 +21,7 @@ class Runtime:
     def __init__(self, model: SavedModel, source: object) -> None:
         self.tags = list(model.lexicon.counts)
         self.encoder = Encoder(model.lexicon.vocabulary)
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        onnxruntime.disable_telemetry_events()
-        try:
-            self._session = onnxruntime.InferenceSession(
-                model.network, options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # ONNX Runtime's errors have no narrower base
-            raise FileError(source, f"ONNX Runtime cannot load the network: {error}") from None
+        self._session = start_session(model.network, source)
         self._inputs = [node.name for node in self._session.get_inputs()]
 
     def probabilities(self, batch: Batch) -> NDArray[np.float32]:

@@ -1,8 +1,11 @@
-"""A saved model: a folder of JSON and ONNX. Loading it runs no code."""
+"""A saved model: a folder of JSON, arrays and ONNX. Loading it runs no code."""
 
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from ontoboost.data.dataset import Origin
 from ontoboost.data.features import Vocabulary
@@ -10,25 +13,33 @@ from ontoboost.data.iob import Counts
 from ontoboost.errors import FileError, validating
 from ontoboost.files import MB, atomic_folder, check_replaceable, read_text, reading
 from ontoboost.formats.manifest import Manifest, Strict
-from ontoboost.models.config import Arch, Config
+from ontoboost.models.config import Config, SequenceArch
+from ontoboost.models.grounded.config import GroundedConfig
 from ontoboost.models.history import Epoch
 from ontoboost.ontology import Term
 
 BUNDLED = Path(__file__).parent / "bundled"
 MAX_FILE_BYTES = 2048 * MB
+REMEDY = "Copy the model folder again, or train it again."
 
-_MANIFEST, _LEXICON, NETWORK = "model.json", "lexicon.json", "network.onnx"
-_FILES = {_MANIFEST, _LEXICON, NETWORK}
+_MANIFEST, _LEXICON, _NETWORK = "model.json", "lexicon.json", "network.onnx"
 
 
 class Recipe(Strict):
-    """How a model was made. `documents` are those that it was fitted on, in whole or part."""
+    """How A1 or A2 was made. `documents` are those that it was fitted on, in whole or part."""
 
-    arch: Arch
+    arch: SequenceArch
     origin: Origin
     config: Config
     documents: list[str]
     history: list[Epoch]
+
+
+class GroundedRecipe(Strict):
+    arch: Literal["grounded"] = "grounded"
+    origin: Origin
+    config: GroundedConfig
+    documents: list[str]
 
 
 class Lexicon(Strict):
@@ -46,51 +57,85 @@ class SavedModel:
     network: bytes
 
 
+@dataclass(frozen=True)
+class ModelFolder:
+    """The files of a model of any architecture, each checked against its hash."""
+
+    path: Path
+    recipe: Recipe | GroundedRecipe
+    files: dict[str, bytes]
+
+    def __getitem__(self, name: str) -> bytes:
+        if name not in self.files:
+            raise FileError(self.path / _MANIFEST, f"does not list {name}. {REMEDY}")
+        return self.files[name]
+
+
 class _Manifest(Manifest):
-    remedy = "Copy the model folder again, or train it again."
+    remedy = REMEDY
 
     format: str = "ontoboost-model"
     version: int = 1
-    sha256: dict[str, str]
-    recipe: Recipe
+    sha256: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], str]
+    recipe: Recipe | GroundedRecipe = Field(discriminator="arch")
 
 
 def model_files(folder: Path) -> list[Path]:
-    return [folder / name for name in _FILES]
+    """The files of the model in `folder`, if there is one."""
+    try:
+        return [folder / name for name in (_MANIFEST, *_read_manifest(folder).sha256)]
+    except FileError:
+        return []
 
 
-def check_model_output(folder: Path) -> None:
-    """Refuse a folder that is neither empty nor a model alone."""
-    check_replaceable(folder, _FILES if (folder / NETWORK).exists() else ())
+def check_model_output(folder: Path) -> set[str]:
+    """Refuse a folder that is neither empty nor a model alone. Return the files it may hold."""
+    own = {path.name for path in model_files(folder)}
+    check_replaceable(folder, own)
+    return own
 
 
-def write_model(model: SavedModel, folder: Path) -> None:
-    files = {_LEXICON: model.lexicon.model_dump_json().encode(), NETWORK: model.network}
-    hashes = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    files[_MANIFEST] = _Manifest(sha256=hashes, recipe=model.recipe).to_bytes()
-    check_model_output(folder)
-    with atomic_folder(folder, _FILES) as scratch:
-        for name, data in files.items():
+def write_folder(model: ModelFolder) -> None:
+    hashes = {name: hashlib.sha256(data).hexdigest() for name, data in model.files.items()}
+    manifest = _Manifest(sha256=hashes, recipe=model.recipe)
+    with atomic_folder(model.path, check_model_output(model.path)) as scratch:
+        for name, data in (model.files | {_MANIFEST: manifest.to_bytes()}).items():
             (scratch / name).write_bytes(data)
 
 
-def read_model(folder: Path) -> SavedModel:
-    if not (folder / _MANIFEST).is_file():
-        cause = f"has no {_MANIFEST}" if folder.exists() else "does not exist"
-        raise FileError(folder, f"{cause}. Give a folder that 'ontoboost train' wrote.")
-    manifest = _Manifest.parse(read_text(folder / _MANIFEST), folder / _MANIFEST)
-
-    def read(name: str) -> bytes:
+def read_folder(folder: Path) -> ModelFolder:
+    manifest = _read_manifest(folder)
+    files = {}
+    for name, expected in manifest.sha256.items():
         path = folder / name
         with reading(path):
             if path.stat().st_size > MAX_FILE_BYTES:
                 raise FileError(path, f"larger than {MAX_FILE_BYTES // MB} MB.")
-            data = path.read_bytes()
-        if hashlib.sha256(data).hexdigest() != manifest.sha256.get(name):
-            cause = f"damaged: its SHA-256 is not the one in {_MANIFEST}. {_Manifest.remedy}"
-            raise FileError(path, cause)
-        return data
+            files[name] = path.read_bytes()
+        if hashlib.sha256(files[name]).hexdigest() != expected:
+            raise FileError(path, f"damaged: its SHA-256 is not the one in {_MANIFEST}. {REMEDY}")
+    return ModelFolder(folder, manifest.recipe, files)
 
-    with validating(folder / _LEXICON, _Manifest.remedy):
-        lexicon = Lexicon.model_validate_json(read(_LEXICON))
-    return SavedModel(manifest.recipe, lexicon, read(NETWORK))
+
+def _read_manifest(folder: Path) -> _Manifest:
+    if not (folder / _MANIFEST).is_file():
+        cause = f"has no {_MANIFEST}" if folder.exists() else "does not exist"
+        raise FileError(folder, f"{cause}. Give a folder that 'ontoboost train' wrote.")
+    return _Manifest.parse(read_text(folder / _MANIFEST), folder / _MANIFEST)
+
+
+def write_model(model: SavedModel, folder: Path) -> None:
+    files = {_LEXICON: model.lexicon.model_dump_json().encode(), _NETWORK: model.network}
+    write_folder(ModelFolder(folder, model.recipe, files))
+
+
+def sequence_model(folder: ModelFolder) -> SavedModel:
+    if not isinstance(folder.recipe, Recipe):
+        raise FileError(folder.path, "is a grounded model, and this needs A1 or A2.")
+    with validating(folder.path / _LEXICON, REMEDY):
+        lexicon = Lexicon.model_validate_json(folder[_LEXICON])
+    return SavedModel(folder.recipe, lexicon, folder[_NETWORK])
+
+
+def read_model(folder: Path) -> SavedModel:
+    return sequence_model(read_folder(folder))

@@ -34,7 +34,9 @@ class SequenceTagger:
         terms: Mapping[str, Term],
         ontology: Ontology,
         params: Params | None = None,
+        min_score: float = 0,
     ) -> None:
+        self._min_score = min_score
         self._pipeline, self._runtime, self._terms = pipeline, runtime, terms
         self._boosting = params and (Booster(runtime.tags, params.counts, ontology), params.formula)
 
@@ -43,7 +45,7 @@ class SequenceTagger:
         return [
             replace(mention, id=term.id, label=term.label, text=covered_text(text, mention.spans))
             for mention in self._find(text)
-            if (term := self._terms.get(mention.id))
+            if (term := self._terms.get(mention.id)) and (mention.score or 0) >= self._min_score
         ]
 
     def _find(self, text: str) -> Iterator[Mention]:

@@ -1,0 +1,115 @@
+"""64-bit keys, and the array operations on them that the tagger is made of.
+
+A bag of words has the sum of its words' keys, so word order does not change it, and a word is
+added or removed by arithmetic. Sums wrap round.
+"""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Keys = NDArray[np.uint64]
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+Array = NDArray[Any]
+
+
+def key_of(text: str) -> int:
+    digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, "little")
+
+
+def keys_of(texts: Iterable[str]) -> Keys:
+    return np.fromiter(map(key_of, texts), np.uint64)
+
+
+def mix(*parts: Array) -> Keys:
+    """One key for several, in their order."""
+    mixed = np.ones(len(parts[0]), np.uint64)
+    for part in parts:
+        mixed = (mixed ^ part.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(29)
+    return mixed
+
+
+def running(values: Array) -> Array:
+    """`running(values)[b] - running(values)[a]` is the sum of `values[a:b]`."""
+    sums = np.zeros(len(values) + 1, np.uint64 if values.dtype == np.uint64 else np.int64)
+    np.cumsum(values, out=sums[1:])
+    return sums
+
+
+def ranges(starts: Array, ends: Array) -> tuple[Ints, Ints]:
+    """Every number from each start up to its end, and before them the range that each is from.
+
+    >>> [part.tolist() for part in ranges(np.array([5, 0, 2]), np.array([7, 0, 3]))]
+    [[0, 0, 2], [5, 6, 2]]
+    """
+    sizes = np.maximum(ends - starts, 0)
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return owners, np.arange(len(owners)) + (starts - running(sizes)[:-1])[owners]
+
+
+def matching(table: Keys, wanted: Keys) -> tuple[Ints, Ints]:
+    """Pairs of a place in `wanted` and a place in the sorted `table` that hold the same key."""
+    return ranges(table.searchsorted(wanted), table.searchsorted(wanted, "right"))
+
+
+def look_up(table: Keys, values: Array, wanted: Keys) -> Array:
+    """The row of `values` for each wanted key of the sorted `table`, and zeros for any other."""
+    found = np.zeros((len(wanted), *values.shape[1:]), values.dtype)
+    if len(table):
+        places = np.minimum(table.searchsorted(wanted), len(table) - 1)
+        known = table[places] == wanted
+        found[known] = values[places[known]]
+    return found
+
+
+def holds(table: Keys, wanted: Keys) -> Flags:
+    return look_up(table, np.broadcast_to(True, table.shape), wanted)
+
+
+def groups(keys: Array) -> Ints:
+    """A number from 0 for each distinct key."""
+    return np.unique(keys, return_inverse=True)[1]
+
+
+def group_sums(group: Ints, values: Array) -> Array:
+    """For each item, the sum over its group."""
+    return np.bincount(group, values)[group]
+
+
+def maxima(owners: Ints, values: Array, size: int) -> Floats:
+    """The largest value of each of `size` owners, or 0."""
+    largest = np.zeros(size, np.float32)
+    np.maximum.at(largest, owners, values.astype(np.float32))
+    return largest
+
+
+def firsts(keys: Array) -> Flags:
+    """Where each run of equal keys starts."""
+    starts = np.ones(len(keys), bool)
+    starts[1:] = keys[1:] != keys[:-1]
+    return starts
+
+
+def make_filter(keys: Keys) -> Keys:
+    """A Bloom filter that sets two bits of one word for each key."""
+    words = np.zeros(1 << max(len(keys) // 4, 64).bit_length(), np.uint64)
+    np.bitwise_or.at(words, *_bits(words, keys))
+    return words
+
+
+def may_hold(words: Keys, keys: Keys) -> Flags:
+    places, bits = _bits(words, keys)
+    return np.asarray(words[places] & bits == bits)
+
+
+def _bits(words: Keys, keys: Keys) -> tuple[Array, Array]:
+    one = np.uint64(1)
+    places = ((keys >> 12) & (len(words) - 1)).view(np.int64)
+    return places, one << (keys & 63) | one << (keys >> 6 & 63)

@@ -1,0 +1,159 @@
+"""English and Latin word forms, reduced by rule in three steps: folded, lemma and root.
+
+A lemma or a root is a key, and need not be a word. Saved models depend on these rules.
+"""
+
+import re
+import unicodedata
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma sigma tau upsilon phi chi psi omega"
+)
+_SYMBOLS = {0x3B1 + place: name for place, name in enumerate(_GREEK.split())} | {
+    ord("+"): "positive"
+}
+_BRITISH = [
+    (re.compile(pattern), american)
+    for pattern, american in (
+        (r"[ao]e(?=..)", "e"),
+        (r"(?<=..)our(?=(s|al|ally|ed|ing)?$)", "or"),
+        (r"(?<=.[bt])re(?=s?$)", "er"),
+        (r"(?<=....)is(?=(e|es|ed|ing|ers?|ations?)$)", "iz"),
+        (r"(?<=...[ae])ll(?=(ing|ed)$)", "l"),
+        (r"logue", "log"),
+        (r"sulph", "sulf"),
+        (r"leuco", "leuko"),
+        (r"^grey", "gray"),
+    )
+]
+_PLURALS = {"mice": "mouse", "teeth": "tooth", "feet": "foot", "ova": "ovum", "axes": "axis"}
+_NUMBER = [
+    (re.compile(pattern), singular)
+    for pattern, singular in (
+        (r"(?<=..)ies$", "y"),
+        (r"(?<=..)mata$", "ma"),
+        (r"(?:(?<=....)|(?<=..x))es$|(?<=..[^siu])s$", ""),
+        (r"(?<=.[^l])[ei]x$", "ic"),
+        (r"(?<=..[rl]i)on$|(?<=zo)(on|a)$", ""),
+    )
+]
+_LATIN_ENDING = re.compile(r"(?!...e$)(.*[aeiouy].*[^aeiou]|.{3,}[eio])(?:us|is|um|ae|a|i|e)")
+
+_IRREGULAR = {
+    form: forms.split()[0]
+    for forms in (
+        "death dead die dies died dying",
+        "grow grew grown growth",
+        "feed fed",
+        "bind bound",
+        "birth born",
+        "break broke broken breakage",
+        "age aged aging ageing",
+        "cleave cleavage",
+        "store storage",
+        "maintain maintenance",
+        "lose lost loss",
+        "1 i",
+        "2 ii",
+        "3 iii",
+        "4 iv",
+        "6 vi",
+        "7 vii",
+        "8 viii",
+        "9 ix",
+        "11 xi",
+        "12 xii",
+        "13 xiii",
+    )
+    for form in forms.split()[1:]
+}
+# These apply to a lemma, which has lost its final e unless it is short.
+_SUFFIX = re.compile(
+    r"(?:(?<=...)(?:ing|(?<!e)ed|e)"
+    r"|(?<=....)(?:ly|ion|ment|ity|iv|ory|ary|ar|al|ic|at|os|(?<!organ)i(?:z|sm)|(?<!ent)i|[yo]))$"
+)
+_GREEK_ADJECTIVE = re.compile(r"(?:(?<=[oe])|(?<=ly)|(?<=ap))tic(?:al|ally)?$")
+_STEM_CHANGES = {
+    "scrib": "script",
+    "sorb": "sorpt",
+    "divid": "divis",
+    "vad": "vas",
+    "lud": "lus",
+    "trud": "trus",
+    "tend": "tens",
+    "spond": "spons",
+    "pand": "pans",
+    "her": "hes",
+    "vert": "vers",
+    "mit": "mis",
+    "duct": "duc",
+    "lyz": "lys",
+    "tact": "tax",
+    "genes": "gen",
+    "enc": "ent",
+    "anc": "ant",
+}
+_STEM_END = re.compile(f"(?:{'|'.join(_STEM_CHANGES)})$")
+_DOUBLED = re.compile(r"(?<=..)([a-z])\1+$")
+
+# How a word ends says what part it plays. The order is that of the feature: nouns come first.
+ACTION, PLURAL, BARE, ADJECTIVE, GERUND, PARTICIPLE, ADVERB = range(7)
+_ENDINGS = (
+    "ions?|sis|ment|ance|ence|ism",
+    "[^sui]s",
+    "",
+    "al|ar|ic|ous|ary|ory|ive",
+    "ing",
+    "ed",
+    "ly",
+)
+_ENDING = re.compile("(?:" + "|".join(f"({ending or '(?!)'})" for ending in _ENDINGS) + ")$")
+
+
+def fold(word: str) -> str:
+    """Lower case, no accents, Greek letters by name, and American spelling.
+
+    >>> fold("β"), fold("Müller"), fold("Haemopoiesis"), fold("signalling")
+    ('beta', 'muller', 'hemopoiesis', 'signaling')
+    """
+    word = word.lower()
+    if not word.isascii() or word == "+":
+        plain = unicodedata.normalize("NFKD", word).lower().translate(_SYMBOLS)
+        return "".join(filter(str.isalnum, plain)) or word
+    for pattern, american in _BRITISH:
+        word = pattern.sub(american, word)
+    return word
+
+
+def lemma(folded: str) -> str:
+    """The same for a singular and its plural.
+
+    >>> lemma("nucleus") == lemma("nuclei") != lemma("nuclear")
+    True
+    """
+    word = _PLURALS.get(folded, folded)
+    for pattern, singular in _NUMBER:
+        word = pattern.sub(singular, word)
+    latin = _LATIN_ENDING.fullmatch(word)
+    return latin[1] if latin else word
+
+
+def root(folded: str) -> str:
+    """The same for the nouns, verbs and adjectives of one family.
+
+    >>> root("transcribed") == root("transcriptional"), root("mitotic") == root("mitosis")
+    (True, True)
+    """
+    word = _GREEK_ADJECTIVE.sub("s", lemma(_IRREGULAR.get(folded, folded)))
+    while (shorter := _SUFFIX.sub("", word)) != word:
+        word = shorter
+    if len(word) > 4 and word.endswith("ul"):
+        word = word[:-2] + "l"
+    word = _DOUBLED.sub(r"\1", word)
+    return _STEM_END.sub(lambda end: _STEM_CHANGES[end[0]], word)
+
+
+def ending(folded: str) -> int:
+    found = _ENDING.search(folded, 2)
+    return (found.lastindex or 0) - 1 if found else BARE

@@ -1,0 +1,108 @@
+"""Dividing an ontology among the scorers of a model, and indexing each part."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ontoboost.formats.manifest import Strict
+from ontoboost.models.grounded.catalogue import Catalogue, prefix_of
+from ontoboost.models.grounded.concepts import Concepts
+from ontoboost.models.grounded.index import Index
+from ontoboost.models.grounded.keys import Flags, key_of
+from ontoboost.models.grounded.model import Head
+from ontoboost.models.grounded.names import REMEMBERED, Name
+from ontoboost.models.grounded.tallies import Tallies
+
+# Concepts compete only within a part. A smaller family shares its part with the other small ones.
+_OWN_PART = 1000
+
+
+class Role(Strict):
+    """`head` is the place of the part's head in the model, or None for the neutral scorer.
+
+    Where the model knows nothing of a corpus's habits, `nests` reports the names inside a mention.
+    """
+
+    head: int | None = None
+    skips_articles: bool = False
+    nests: bool = False
+
+
+@dataclass(frozen=True)
+class Part:
+    """An indexed concept that is not `reported` still keeps its words from other concepts."""
+
+    index: Index
+    reported: Flags
+    tallies: Tallies
+
+
+@dataclass(frozen=True)
+class Division:
+    concepts: Concepts
+    parts: list[tuple[Role, Part]]
+
+
+def divide(catalogue: Catalogue, heads: Sequence[Head], *, whole: bool, foreign: bool) -> Division:
+    """Each head takes the concepts that its corpus judged, and the new ones among them.
+
+    The neutral scorer takes what is left of a head's families; with `foreign`, the id prefixes
+    that no head knows; and with `whole`, everything else, unused classes too.
+    """
+    judged = [catalogue.live(head.memory.judged) for head in heads]
+    claimed = set().union(*judged)
+    parts = []
+    unused: set[str] = set()
+    reported: set[str] = set()
+    for place, (head, own) in enumerate(zip(heads, judged, strict=True)):
+        families = (members for members in catalogue.families.values() if _mostly(members, own))
+        ids = own | (catalogue.with_descendants(set().union(*families)) - claimed)
+        # A class that is now merged into another must not silence that one.
+        silent = set(head.memory.unused) & ids
+        unused |= silent
+        reported |= ids - silent
+        if ids - silent:
+            role = Role(head=place, skips_articles=head.memory.skips_articles)
+            parts.append((role, _trained_part(catalogue, head, ids, silent)))
+
+    known = {prefix_of(id) for head in heads for id in head.memory.judged}
+    near: list[set[str]] = [unused - reported] if whole else []
+    far = []
+    for (prefix, _), members in sorted(catalogue.families.items()):
+        if prefix not in known:
+            far += [members - reported] if whole or foreign else []
+        elif (
+            whole
+            or (foreign and not claimed)
+            or any(_mostly(own, members) for own in judged if own)
+        ):
+            near.append(members - reported - unused)
+    for groups, nests in ((near, False), (far, True)):
+        for ids in _pooled(groups):
+            index = catalogue.index(ids, shorten=ids.isdisjoint(unused))
+            parts.append((Role(nests=nests), Part(index, catalogue.flags(ids), Tallies.empty())))
+    return Division(catalogue.concepts, parts)
+
+
+def _mostly(ids: set[str], among: set[str]) -> bool:
+    return 2 * len(ids & among) >= len(ids)
+
+
+def _pooled(groups: list[set[str]]) -> Iterator[set[str]]:
+    yield from (ids for ids in groups if len(ids) >= _OWN_PART)
+    if rest := set().union(*(ids for ids in groups if len(ids) < _OWN_PART)):
+        yield rest
+
+
+def _trained_part(catalogue: Catalogue, head: Head, ids: set[str], silent: set[str]) -> Part:
+    resolve = catalogue.ontology.resolve
+    remembered = [
+        Name(text, catalogue.numbers[live], REMEMBERED)
+        for id, texts in head.memory.mentions.items()
+        if (live := resolve(id))
+        for text in texts
+    ]
+    moved = {
+        key_of(id): key_of(live) for id in head.memory.judged if (live := resolve(id) or id) != id
+    }
+    index = catalogue.index(ids, remembered)
+    return Part(index, catalogue.flags(ids - silent), head.tallies.moved(moved))

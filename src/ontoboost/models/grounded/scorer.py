@@ -1,0 +1,91 @@
+"""Scoring candidates in two stages of boosted trees.
+
+The sieve judges each candidate as if it stood alone, and discards most. The judge sees the rest
+with the sieve's opinion of their rivals, their repeats and their relatives in the ontology.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoboost.errors import FileError
+from ontoboost.formats.manifest import Strict
+from ontoboost.models.grounded.abbreviations import Expanded
+from ontoboost.models.grounded.candidates import Candidates
+from ontoboost.models.grounded.concepts import Concepts
+from ontoboost.models.grounded.features import Columns, Frequencies
+from ontoboost.models.grounded.keys import Array, Flags, Floats
+from ontoboost.models.grounded.names import NARROW, REMEMBERED
+from ontoboost.models.grounded.support import support_features
+from ontoboost.models.session import start_session
+
+SIEVE_CUT = 0.01
+
+
+class Layout(Strict):
+    """The features that each stage reads, and the line that calibrates the judge's log odds."""
+
+    sieve: list[str]
+    judge: list[str]
+    slope: float = 1.0
+    shift: float = 0.0
+
+
+@dataclass(frozen=True)
+class Scorer:
+    layout: Layout
+    sieve: bytes
+    judge: bytes
+    frequencies: Frequencies
+
+
+def sieve_prior(columns: Mapping[str, Array]) -> Array:
+    """The log odds that the sieve's trees correct. They keep a scorer with few examples sane."""
+    weak = (columns["kind"] >= NARROW) & (columns["kind"] != REMEMBERED)
+    prior = 1.0 - 3.5 * columns["edits"] - 2.0 * weak - 0.5 * columns["derived"]
+    prior = prior - 2.0 * np.maximum(columns["act_for_thing"], columns["thing_for_act"])
+    return np.asarray(prior + 1.0 * columns.get("concept_lemmas_odds", 0))
+
+
+def judge_prior(columns: Mapping[str, Array]) -> Array:
+    chance = np.clip(columns["chance"], SIEVE_CUT, 1 - SIEVE_CUT)
+    outdone = np.maximum(-columns["lead_here"], 0) + columns["best_longer"]
+    return np.asarray(0.5 * np.log(chance / (1 - chance)) - 3.0 * outdone)
+
+
+def probability(log_odds: Array) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2), np.float32)
+
+
+def to_matrix(columns: Mapping[str, Array], names: Sequence[str]) -> Floats:
+    return np.ascontiguousarray(np.array([columns[name] for name in names], np.float32).T)
+
+
+class ScorerRuntime:
+    def __init__(self, scorer: Scorer, source: object) -> None:
+        self.frequencies = scorer.frequencies
+        self._layout, self._source = scorer.layout, source
+        self._sessions = [start_session(g, source, threads=1) for g in (scorer.sieve, scorer.judge)]
+
+    def score(
+        self, found: Candidates, words: Expanded, concepts: Concepts, columns: Columns
+    ) -> tuple[Floats, Flags]:
+        """Each candidate's probability, and whether it passed the sieve to be judged."""
+        layout = self._layout
+        scores = probability(self._run(0, columns, layout.sieve) + sieve_prior(columns))
+        passed = scores > SIEVE_CUT
+        if passed.any():
+            rows = np.flatnonzero(passed)
+            columns = {name: column[rows] for name, column in columns.items()}
+            columns |= support_features(found[rows], words, concepts, scores[rows])
+            judged = self._run(1, columns, layout.judge) + judge_prior(columns)
+            scores[rows] = probability(layout.slope * judged + layout.shift)
+        return scores, passed
+
+    def _run(self, stage: int, columns: Columns, names: list[str]) -> Array:
+        if unknown := set(names) - columns.keys():
+            cause = f"reads the feature '{min(unknown)}', which this release lacks"
+            raise FileError(self._source, f"{cause}. Upgrade ontoboost.")
+        inputs = {"features": to_matrix(columns, names)}
+        return np.asarray(self._sessions[stage].run(None, inputs)[0][:, 0])

@@ -1,0 +1,119 @@
+"""What the other candidates say of each one: its rivals, its repeats and its relatives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoboost.models.grounded.abbreviations import Expanded
+from ontoboost.models.grounded.candidates import Candidates
+from ontoboost.models.grounded.concepts import Concepts
+from ontoboost.models.grounded.features import Columns
+from ontoboost.models.grounded.keys import (
+    Flags,
+    Floats,
+    Ints,
+    group_sums,
+    groups,
+    maxima,
+    mix,
+    ranges,
+)
+from ontoboost.models.grounded.tables import Table
+
+
+@dataclass(frozen=True)
+class Overlaps(Table):
+    """Each pair of candidates that share a content word, both ways round.
+
+    `inside` is true where `one` has no word that `other` lacks, and `around` the other way.
+    """
+
+    one: Ints
+    other: Ints
+    inside: Flags
+    around: Flags
+
+
+def find_overlaps(found: Candidates, words: Expanded) -> Overlaps:
+    owners, places = ranges(found.first, found.stop)
+    own = words.content[places] & ((places < found.gap[owners]) | (places >= found.resume[owners]))
+    bits = np.zeros(len(found), np.uint64)
+    np.add.at(
+        bits, owners, own.astype(np.uint64) << (places - found.first[owners]).astype(np.uint64)
+    )
+    early, late = ranges(np.arange(len(found)) + 1, found.first.searchsorted(found.stop))
+    shared = (bits[early] >> (found.first[late] - found.first[early]).astype(np.uint64)) & bits[
+        late
+    ]
+    early, late, count = early[shared > 0], late[shared > 0], np.bitwise_count(shared[shared > 0])
+    within = [count == np.bitwise_count(bits[side]) for side in (early, late)]
+    return Overlaps.join([Overlaps(early, late, *within), Overlaps(late, early, *within[::-1])])
+
+
+def support_features(
+    found: Candidates, words: Expanded, concepts: Concepts, chance: Floats
+) -> Columns:
+    """`chance` is the sieve's probability for each candidate."""
+    pairs = find_overlaps(found, words)
+    mine, theirs = found.concept[pairs.one], found.concept[pairs.other]
+    same_concept = mine == theirs
+    gapped = found.gap[pairs.other] > 0
+
+    def best(chosen: Flags) -> Floats:
+        return maxima(pairs.one[chosen], chance[pairs.other[chosen]], len(found))
+
+    crossing = ~pairs.inside & ~pairs.around
+    columns: Columns = {
+        "chance": chance,
+        "best_here": best(pairs.inside & pairs.around),
+        "best_longer": best(pairs.inside & ~pairs.around & ~gapped),
+        "best_longer_gapped": best(pairs.inside & ~pairs.around & gapped),
+        "best_shorter": best(pairs.around & ~pairs.inside),
+        "best_crossing": best(crossing & ~gapped),
+        "best_crossing_gapped": best(crossing & gapped),
+        "best_shorter_ancestor": best(pairs.around & _descends(concepts, mine, theirs)),
+        "best_longer_descendant": best(pairs.inside & _descends(concepts, theirs, mine)),
+        "best_here_descendant": best(
+            pairs.inside & pairs.around & _descends(concepts, theirs, mine)
+        ),
+        "same_longer": best(same_concept & pairs.inside),
+        "same_other": best(same_concept & ~pairs.inside),
+    }
+    covered = np.maximum(columns["best_longer"], columns["best_longer_gapped"])
+    columns["lead_here"] = chance - columns["best_here"]
+    columns["lead_longer"] = chance - covered
+
+    belief = chance * (1 - covered)
+    concept = groups(found.concept)
+    wording = groups(mix(found.total(words.root * words.content), found.concept))
+    elsewhere = group_sums(concept, belief**2) - group_sums(wording, belief**2)
+    columns["wording_mean"] = group_sums(wording, chance) / np.bincount(wording)[wording]
+    columns["concept_elsewhere"] = np.round(elsewhere, 3)
+    columns |= _relatives(found, concepts, belief)
+    for name in ("concept_elsewhere", "ancestors", "descendants"):
+        here = pairs.inside & pairs.around
+        rival = maxima(pairs.one[here], columns[name][pairs.other[here]], len(found))
+        columns[f"{name}_of_rival"] = rival
+    return columns
+
+
+def _descends(concepts: Concepts, lower: Ints, upper: Ints) -> Flags:
+    owners, rows = concepts.kinship.of(lower)
+    return np.bincount(owners, concepts.kinship.ancestor[rows] == upper[owners], len(lower)) > 0
+
+
+def _relatives(found: Candidates, concepts: Concepts, belief: Floats) -> Columns:
+    """As in Ontology Boosting, a relative's belief is divided by its distance."""
+    present, concept = np.unique(found.concept, return_inverse=True)
+    strength = maxima(concept, belief, len(present))
+    owners, rows = concepts.kinship.of(present)
+    ancestor, steps = concepts.kinship.ancestor[rows], concepts.kinship.steps[rows]
+    places = np.minimum(present.searchsorted(ancestor), len(present) - 1)
+    weight = (present[places] == ancestor) / steps
+    family = group_sums(groups(ancestor), strength[owners] / steps) - strength[owners] / steps
+    breadth = np.sqrt(concepts.children[ancestor])
+    return {
+        "ancestors": np.bincount(owners, strength[places] * weight, len(present))[concept],
+        "descendants": np.bincount(places, strength[owners] * weight, len(present))[concept],
+        "cousins": maxima(owners, np.round(family / steps / breadth, 3), len(present))[concept],
+    }

@@ -1,0 +1,174 @@
+"""A text as arrays with a row a word. Python runs once for each distinct word, and is cached.
+
+A word is a run of letters, a run of digits, a Greek letter or a plus sign. What lies between two
+words is kept as flags.
+"""
+
+import struct
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+
+from ontoboost.models.grounded import morphology
+from ontoboost.models.grounded.keys import Array, Flags, Ints, Keys, key_of, keys_of, ranges
+from ontoboost.models.grounded.tables import Table
+
+# What a gap between words holds. BREAK ends a sentence or a clause, and PARAGRAPH is a blank line.
+SPACE, HYPHEN, SLASH, COMMA, OPEN, CLOSE, STOP, LINE, SIGN, BREAK, PARAGRAPH = (
+    1 << bit for bit in range(11)
+)
+_LETTER, _DIGIT, _ALONE = (1 << bit for bit in range(11, 14))
+_WORD = _LETTER | _DIGIT | _ALONE
+_PUNCTUATION = {
+    char: flag
+    for chars, flag in (
+        ("-_\u2010\u2011\u2012\u2013\u2212", HYPHEN),
+        ("/", SLASH),
+        (",", COMMA),
+        ("([{", OPEN),
+        (")]}", CLOSE),
+        (".;:?!\u2014|\u2022", STOP),
+        ("\n\r\x85\u2028", LINE),
+        ("\t\f\u2029", BREAK),
+    )
+    for char in chars
+}
+
+# A word's role. Those from PREPOSITION on are left out of a name's bag, unless they end the name.
+CONTENT, PREFIX, AUXILIARY, CONJUNCTION, PREPOSITION, ARTICLE = range(6)
+_ROLES = {
+    word: role
+    for words, role in (
+        (
+            "anti auto co de down endo exo extra hetero homo hyper hypo inter intra macro micro "
+            "mono multi neo non over peri poly post pre pro pseudo re semi sub trans un under up",
+            PREFIX,
+        ),
+        (
+            "are be been being can could did do does had has have is it its may might not that "
+            "their these they this those was we were when whereas which while will would",
+            AUXILIARY,
+        ),
+        ("and or nor but versus", CONJUNCTION),
+        ("of in to by for from with at on into via during within through", PREPOSITION),
+        ("the a an s", ARTICLE),
+    )
+    for word in words.split()
+}
+# In capitals, any other is taken for a symbol, as in "vitamin A" and "AT content".
+_IN_TITLES = {"and", "by", "for", "from", "in", "of", "the", "to", "with"}
+LOWER, TITLE, MIXED, UPPER, NUMBER = range(5)
+
+_TYPE = np.dtype(
+    [(name, "<u8") for name in ("root", "lemma", "folded", "form")]
+    + [(name, "u1") for name in ("role", "shape", "ending", "letters")]
+)
+_PLACE_KEYS = keys_of(map(str, range(64)))
+# No word of a language is longer. A sequence or an address is, and is not worth reducing.
+_LONGEST_REDUCED = 64
+
+
+@dataclass(frozen=True)
+class Words(Table):
+    """`root`, `lemma`, `folded` and `form` are keys of the word, from loosest to as written."""
+
+    start: Ints
+    end: Ints
+    gap: Array
+    root: Keys
+    lemma: Keys
+    folded: Keys
+    form: Keys
+    role: Array
+    shape: Array
+    ending: Array
+    letters: Array
+
+    @property
+    def content(self) -> Flags:
+        return self.role < PREPOSITION
+
+
+def split_words(text: str) -> Words:
+    """`gap` describes what precedes a word, and the text's first word follows a paragraph.
+
+    >>> words = split_words("β-tubulin, H3K9")
+    >>> words.start.tolist(), words.gap[1:].tolist() == [HYPHEN, COMMA | SPACE, 0, 0, 0]
+    ([0, 2, 11, 12, 13, 14], True)
+    """
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    kinds = _ASCII[np.minimum(codes, 127)]
+    rare = np.flatnonzero(codes > 127)
+    distinct, places = np.unique(codes[rare], return_inverse=True)
+    kinds[rare] = np.array([_kind(chr(code)) for code in distinct.tolist()], np.uint16)[places]
+
+    inside = np.pad(kinds & _WORD, 1)
+    cut = (inside[1:] != inside[:-1]) | (inside[1:] == _ALONE)
+    start, end = np.flatnonzero(cut & (inside[1:] > 0)), np.flatnonzero(cut & (inside[:-1] > 0))
+    if not len(start):
+        return Words(start, end, kinds[:0], *(np.zeros(0, _TYPE[n]) for n in _TYPE.names or ()))
+
+    owners, characters = ranges(start, end)
+    weighted = codes[characters] * _PLACE_KEYS[(characters - start[owners]) & 63]
+    spelling = np.add.reduceat(weighted, np.cumsum(end - start) - (end - start))
+    _, examples, types = np.unique(spelling, return_index=True, return_inverse=True)
+    spans = zip(start[examples].tolist(), end[examples].tolist(), strict=True)
+    described = np.frombuffer(b"".join([_describe(text[a:b]) for a, b in spans]), _TYPE)
+    columns = (described[name][types] for name in _TYPE.names or ())
+    return Words(start, end, _gaps(codes, kinds, start), *columns)
+
+
+def is_prefix(word: str) -> bool:
+    return _ROLES.get(word.lower()) == PREFIX
+
+
+def _gaps(codes: Array, kinds: Array, start: Ints) -> Array:
+    gap = np.full(len(start), BREAK | PARAGRAPH, np.uint16)
+    gap[1:] = np.bitwise_or.reduceat(kinds & (_LETTER - 1), start)[:-1]
+    gap[(gap & STOP > 0) & (gap & (SPACE | LINE) > 0)] |= BREAK
+    lines = np.flatnonzero(kinds & LINE)
+    lines = lines[(codes[lines] != ord("\n")) | (codes[np.maximum(lines - 1, 0)] != ord("\r"))]
+    following = start.searchsorted(lines)
+    blank = following[1:][following[1:] == following[:-1]]
+    gap[blank[blank < len(start)]] |= BREAK | PARAGRAPH
+    return gap
+
+
+@cache
+def _kind(char: str) -> int:
+    if char == "+" or (char.isalpha() and ("\u0370" <= char <= "\u03ff" or char == "\xb5")):
+        return _ALONE
+    if char.isalpha() or char == "\xad" or unicodedata.combining(char):
+        return _LETTER
+    if char.isdigit():
+        return _DIGIT
+    return _PUNCTUATION.get(char, SPACE if char.isspace() else SIGN)
+
+
+_ASCII = np.array([_kind(chr(code)) for code in range(128)], np.uint16)
+
+
+@lru_cache(maxsize=2**17)
+def _describe(word: str) -> bytes:
+    # The s of an acronym's plural is no part of its shape or its lemma.
+    bare = word[:-1] if word[-1] == "s" and len(word) > 2 and word[-2].isupper() else word
+    folded = lemma = root = word.lower()
+    if len(word) <= _LONGEST_REDUCED:
+        folded, singular = morphology.fold(word), morphology.fold(bare)
+        lemma, root = morphology.lemma(singular), morphology.root(singular)
+    if bare.isdigit():
+        shape = NUMBER
+    elif bare.isupper():
+        shape = UPPER
+    elif bare[1:] == bare[1:].lower():
+        shape = TITLE if bare[0].isupper() else LOWER
+    else:
+        shape = MIXED
+    role = _ROLES.get(folded, CONTENT)
+    if shape in (MIXED, UPPER) and folded not in _IN_TITLES:
+        role = CONTENT
+    keys = map(key_of, (root, lemma, folded, word))
+    ending = morphology.ending(folded[-_LONGEST_REDUCED:])
+    return struct.pack("<4Q4B", *keys, role, shape, ending, min(len(bare), 255))
