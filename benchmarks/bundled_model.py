@@ -1,33 +1,50 @@
-"""Score the bundled model's `annotate` output on CRAFT's dev and test articles.
+"""Score the bundled model on CRAFT's test articles, and time its index and its tagging.
 
-python benchmarks/bundled_model.py
+It is given CRAFT's own GO, and each branch is scored without the classes that CRAFT leaves unused.
+
+    python benchmarks/bundled_model.py
 """
 
-import json
+import os
 import tempfile
+import time
 from pathlib import Path
 
-from common import SETS, craft, ontoboost, record
+from common import craft, measured, record
+from grounded_common import AnnotationSet
 
+import ontoboost
+from ontoboost.metrics.scope import SetScope
+from ontoboost.models.grounded.model import NEUTRAL
 from ontoboost.models.saved import BUNDLED
 
-KEYS = ("precision", "recall", "f1", "ser", "exact_f1", "references", "tokens")
 
-
-def main() -> None:
-    figures = {"megabytes": sum(path.stat().st_size for path in BUNDLED.iterdir()) / 1e6}
-    with tempfile.TemporaryDirectory() as folder:
-        for part in ("dev", "test"):
-            ids = (craft() / f"articles/ids/craft-ids-{part}.txt").read_text().split()
-            mentions = Path(folder) / f"{part}.jsonl"
-            ontoboost(
-                "annotate", *(craft() / f"articles/txt/{id}.txt" for id in ids), "-o", mentions
-            )
-            options = ("--gold", craft(), "--sets", SETS, "--part", part, "--json")
-            scores = json.loads(ontoboost("evaluate", mentions, *options))
-            figures[part] = {name: {key: s[key] for key in KEYS} for name, s in scores.items()}
+def main(scratch: Path) -> None:
+    os.environ["ONTOBOOST_CACHE"] = str(scratch / "cache")
+    example = ("annotate", Path(__file__).parents[1] / "examples/abstract.txt", "-o", scratch / "o")
+    files = [*BUNDLED.iterdir(), *NEUTRAL.iterdir()]
+    figures = {
+        "megabytes": sum(path.stat().st_size for path in files) / 1e6,
+        "first_run": measured(*example),
+        "later_run": measured(*example),
+        "index_megabytes": sum(path.stat().st_size for path in scratch.glob("cache/*")) / 1e6,
+        "training_go_bp": measured("train", craft(), "--sets", "GO_BP", "-o", scratch / "model"),
+    }
+    sets = [AnnotationSet(name) for name in ("GO_BP", "GO_CC")]
+    corpus, test = sets[0].corpus, sets[0].test
+    tagger = ontoboost.load(ontology=corpus.ontology_files["GO_BP"])
+    began = time.perf_counter()
+    found = sets[0].tag(tagger, test)
+    seconds = time.perf_counter() - began
+    figures["characters_a_second"] = sum(len(corpus.texts[id]) for id in test) / seconds
+    for own in sets:
+        branch = SetScope(own.ontology, own.concepts_in(own.training))
+        unused = set(own.corpus.unused[own.name])
+        kept = {id: [m for m in found[id] if m.id in branch and m.id not in unused] for id in test}
+        figures[own.name] = own.scores(kept)
     record("bundled-model", figures)
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

@@ -18,7 +18,7 @@ from ontoboost.models.fitting.trainer import Trainer, learning_rate
 from ontoboost.models.runtime import Runtime
 from ontoboost.models.saved import Lexicon, SavedModel
 from ontoboost.models.targets import smoothed_targets
-from ontoboost.train import check_export
+from ontoboost.train_sequence import check_export
 
 TAGS = ["O", "B-T:nucleus", "B-T:vacuole", "I-T:nucleus", "B-T:division"]
 SMALL = {"word_size": 5, "character_size": 4, "character_units": 3, "units": 6}

@@ -33,7 +33,7 @@ main()
 
 
 def test_a_killed_run_resumes_to_the_same_model(cli, dataset, small_config, model, tmp_path):
-    command = ["train", dataset, "--config", small_config, "-o", tmp_path / "m"]
+    command = ["train", dataset, "--arch", "a1", "--config", small_config, "-o", tmp_path / "m"]
     killed = subprocess.run([sys.executable, "-c", KILLED, *command], capture_output=True)
     assert killed.returncode == 9, killed.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["m.checkpoint"]
@@ -111,12 +111,16 @@ def test_a2_from_a_corpus_with_a_pos_pipeline(cli, craft, dataset, small_config,
 )
 def test_a_bad_config_is_named(cli, dataset, tmp_path, text, cause):
     config = toy.write(tmp_path / "c.toml", text)
-    assert cli("train", dataset, "--config", config, "-o", tmp_path / "m").refused(config, cause)
+    assert cli("train", dataset, "--arch", "a1", "--config", config, "-o", tmp_path / "m").refused(
+        config, cause
+    )
 
 
 def test_pos_cannot_be_asked_of_a_dataset_without_it(cli, dataset, tmp_path):
     config = toy.write(tmp_path / "c.toml", "[inputs]\npos = true")
-    assert cli("train", dataset, "--config", config, "-o", tmp_path / "m").refused("no POS")
+    assert cli("train", dataset, "--arch", "a1", "--config", config, "-o", tmp_path / "m").refused(
+        "no POS"
+    )
 
 
 def test_training_will_not_replace_another_folder(cli, dataset):

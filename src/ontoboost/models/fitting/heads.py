@@ -12,7 +12,9 @@ from ontoboost.models.grounded.examples import Examples, make_examples
 from ontoboost.models.grounded.lessons import (
     Lesson,
     count_words,
+    excerpts,
     make_lessons,
+    nests,
     remember,
     skips_articles,
 )
@@ -48,7 +50,8 @@ def fit_head(syllabus: Syllabus, config: GroundedConfig) -> Head:
     catalogue = syllabus.catalogue
     lessons = syllabus.lessons(config.candidates)
     remembered = remember(lessons, catalogue.numbers)
-    examples = _examples(syllabus, lessons, config.candidates, remembered)
+    with_excerpts = [*lessons, *excerpts(lessons, config.training.seed)]
+    examples = _examples(syllabus, with_excerpts, config.candidates, remembered)
     mentions = defaultdict(list)
     for name in remembered:
         mentions[catalogue.concepts.ids[name.concept]].append(name.text)
@@ -58,6 +61,7 @@ def fit_head(syllabus: Syllabus, config: GroundedConfig) -> Head:
         unused=sorted(unused),
         mentions=mentions,
         skips_articles=skips_articles(lessons),
+        nests=nests(lessons),
     )
     scorer = fit_scorer(examples, count_words(lessons)[0], config.training)
     return Head(memory, examples.tallies, scorer)
@@ -65,7 +69,8 @@ def fit_head(syllabus: Syllabus, config: GroundedConfig) -> Head:
 
 def neutral_examples(syllabus: Syllabus) -> Examples:
     """The candidates that the ontology alone gives, with nothing remembered."""
-    return _examples(syllabus, syllabus.lessons(Sources()), Sources(), [])
+    lessons = syllabus.lessons(Sources())
+    return _examples(syllabus, [*lessons, *excerpts(lessons, 0)], Sources(), [])
 
 
 def fit_neutral_scorer(sets: Sequence[Examples]) -> Scorer:

@@ -39,11 +39,11 @@ def _trends(rising: str, falling: str, free: str = "") -> dict[str, int]:
 _NEUTRAL_SIEVE = _trends(
     "likeness uses rewrite_support rewrite_share rewrite_whole as_adjective act_for_act size "
     "letters skipped_conjunctions omitted_optional omitted_implied omitted_in_document "
-    "omitted_nearby whole_elsewhere",
+    "omitted_nearby whole_elsewhere ellipsis shares_end",
     "kind edits fewest_edits rivals rewritten rewrite_adds derived act_for_thing thing_for_act "
     "capitals inner_commas inner_opens inner_closes inner_signs skipped skipped_prepositions "
     "skipped_auxiliaries skipped_verbs skipped_commas skipped_opens skipped_closes omitted "
-    "whole_here",
+    "whole_here mean_common idle_gap",
     "pause_role pause_gap resume_role resume_gap prepositions omitted_place before_gap after_gap",
 )
 _NEUTRAL_JUDGE = _NEUTRAL_SIEVE | _trends(
@@ -83,12 +83,15 @@ class _Stage:
 
 def fit_scorer(examples: Examples, frequencies: Frequencies, config: Fitting) -> Scorer:
     """A wording that one article repeats n times weighs about the square root of n."""
-    sieve = {"num_iterations": 100, "learning_rate": 0.15, "num_leaves": 24}
-    sieve |= {"feature_fraction": 0.4, "min_sum_hessian_in_leaf": 0.1, "seed": config.seed}
-    judge = {"num_iterations": config.trees, "learning_rate": config.learning_rate}
-    judge |= {"num_leaves": config.leaves, "feature_fraction": 0.25, "seed": config.seed}
-    for settings in (sieve, judge):
-        settings["min_data_in_leaf"] = int(np.clip(examples.right.sum() // 100, 3, 20))
+    shared = {
+        "min_data_in_leaf": int(np.clip(examples.right.sum() // 100, 3, 20)),
+        "seed": config.seed,
+    }
+    sieve = shared | {"num_iterations": 160, "learning_rate": 0.12, "num_leaves": 12}
+    sieve |= {"feature_fraction": 0.2, "min_sum_hessian_in_leaf": 0.1}
+    judge = shared | {"num_iterations": config.trees, "learning_rate": config.learning_rate}
+    judge |= {"num_leaves": config.leaves, "feature_fraction": 0.15}
+    judge |= {"bagging_fraction": 0.7, "bagging_freq": 1}
     repeats = group_sums(groups(mix(examples.wordings, examples.documents)), np.ones(len(examples)))
     folds = np.random.default_rng(config.seed).permutation(examples.documents.max(initial=0) + 1)
     return _fit(

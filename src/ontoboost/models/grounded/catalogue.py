@@ -9,7 +9,7 @@ import numpy as np
 from ontoboost.models.grounded.concepts import list_concepts, live_numbers
 from ontoboost.models.grounded.index import Index, build_index
 from ontoboost.models.grounded.keys import Flags
-from ontoboost.models.grounded.names import Name, describe_names, names_of
+from ontoboost.models.grounded.names import LABEL, Name, describe_names, names_of
 from ontoboost.models.grounded.rewrites import Wording, ontology_wording
 from ontoboost.ontology import Ontology
 
@@ -43,11 +43,15 @@ class Catalogue:
         return marked
 
     def index(
-        self, ids: Collection[str], remembered: Sequence[Name] = (), *, shorten: bool = True
+        self, ids: Collection[str], remembered: Sequence[Name] = (), *, strict: bool = False
     ) -> Index:
+        """`strict` is for a few general classes taken out of a family. Alone, they would claim
+        every short form and one-word synonym (`formation`), so they get neither."""
         wanted = {self.numbers[id] for id in ids}
         names = [name for name in self._names if name.concept in wanted]
-        return build_index([*names, *remembered], self._wording, shorten=shorten)
+        if strict:
+            names = [name for name in names if name.kind == LABEL or " " in name.text]
+        return build_index([*names, *remembered], self._wording, shorten=not strict)
 
     @cached_property
     def _names(self) -> list[Name]:

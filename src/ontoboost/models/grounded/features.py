@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontoboost.models.grounded.abbreviations import Expanded
-from ontoboost.models.grounded.candidates import SAME_LEMMAS, SAME_ROOTS, Candidates
+from ontoboost.models.grounded.candidates import SAME_LEMMAS, SAME_ORDER, SAME_ROOTS, Candidates
 from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.index import Index
 from ontoboost.models.grounded.keys import (
@@ -73,6 +73,7 @@ def match_features(
         | _neighbours(found, words, common)
         | _omitted(found, words, index)
         | _rivals(found, words, index)
+        | _fragments(found, words)
     )
 
 
@@ -234,4 +235,32 @@ def _rivals(found: Candidates, words: Expanded, index: Index) -> Columns:
         "whole_elsewhere": group_sums(concept, whole) - group_sums(wording, whole),
         "named_elsewhere": group_sums(concept, named) - group_sums(wording, named),
         "repeats": group_sums(wording, np.ones(len(found))),
+    }
+
+
+def _fragments(found: Candidates, words: Expanded) -> Columns:
+    """Two signs of whether a gap is real.
+
+    In an ellipsis, the skipped words make another name with one side: `inner and outer membrane`.
+    A gap is idle if one side names the concept alone: `cell growth and apoptosis`.
+    """
+    whole = found[(found.edits == 0) & ~found.established]
+    gapped, conjunctions = found.gap > 0, running(words.role == CONJUNCTION)
+    listed = (conjunctions[found.resume] > conjunctions[found.gap]) & gapped
+    earliest = np.full(len(words) + 1, len(words))
+    np.minimum.at(earliest, whole.stop, whole.first)
+    furthest = maxima(whole.first, whole.stop, len(words))
+    shares_end = (earliest[found.stop] < found.resume) & (earliest[found.stop] >= found.gap)
+    shares_start = (furthest[found.first] > found.gap) & (furthest[found.first] <= found.resume)
+    plain = (found.edits == 1) & (found.likeness >= SAME_ORDER) & (found.resume - found.gap <= 3)
+    # In `DNA binding and kinase activity`, both sides of the conjunction are complete.
+    complete = (furthest[found.resume] >= found.stop) & (found.stop - found.resume > 1)
+    named = mix(whole.first, whole.stop, whole.concept)
+    sides = ((found.first, found.gap), (found.resume, found.stop))
+    alone = [np.isin(mix(first, stop, found.concept), named) for first, stop in sides]
+    return {
+        "ellipsis": listed & (shares_end | shares_start & ~complete) & plain,
+        "shares_end": gapped & shares_end,
+        "shares_start": gapped & shares_start,
+        "idle_gap": gapped & (alone[0] | alone[1]),
     }

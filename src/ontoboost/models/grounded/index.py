@@ -16,6 +16,7 @@ from ontoboost.models.grounded.keys import (
     groups,
     look_up,
     make_filter,
+    may_hold,
     mix,
     ranges,
     running,
@@ -105,13 +106,15 @@ def build_index(names: Sequence[Name], wording: Wording, *, shorten: bool = True
         common = roots[np.argsort(-counts, kind="stable")[:_COMMON_ROOTS]]
         parts.append(_shortened(table, bags, common, wording, usage))
     entries = Entries.join(parts)
+    growing = make_filter(np.append(usage[0], _parts_of_names(table, bags, usable[remembered])))
+    rewrites = list_rewrites(wording, trained_wording(table, bags.roots()))
     singles = bags.words[bags.bounds[:-1][(table.kind == REMEMBERED) & (table.size == 1)]]
     return Index(
         names=table,
         texts=Strings.of(name.text for name in names),
         entries=entries[np.argsort(entries.bag, kind="stable")],
-        rewrites=list_rewrites(wording, trained_wording(table, bags.roots())),
-        growing=make_filter(np.append(usage[0], _parts_of_names(table, bags, usable[remembered]))),
+        rewrites=rewrites[may_hold(growing, rewrites.meant) | (rewrites.meant == 0)],
+        growing=growing,
         roots=roots,
         root_counts=counts.astype(np.int32),
         vocabulary=np.unique(mix(np.repeat(table.concept, table.size), bags.words.root)[own]),
@@ -182,7 +185,7 @@ def _parts_of_names(table: Names, bags: Bags, usable: Ints) -> Keys:
     sums = running(bags.words.root)
     long = usable[table.size[usable] > MAX_SHUFFLED]
     owners, ends = ranges(bags.bounds[long] + 1, bags.bounds[long + 1] + 1)
-    parts = [sums[ends] - sums[bags.bounds[long]][owners]]
+    parts = [sums[ends] - sums[bags.bounds[long]][owners], bags.words.root[ends - 1]]
     for size in range(1, MAX_SHUFFLED + 1):
         starts = bags.bounds[usable[table.size[usable] == size]]
         subsets = np.zeros((len(starts), 1), np.uint64)

@@ -54,18 +54,29 @@ def ranges(starts: Array, ends: Array) -> tuple[Ints, Ints]:
     return owners, np.arange(len(owners)) + (starts - running(sizes)[:-1])[owners]
 
 
+def _search(table: Keys, wanted: Keys) -> tuple[Ints, Ints]:
+    """The places in `wanted` whose key is in the sorted `table`, and its first place there."""
+    if not len(table):
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    order = np.argsort(wanted)  # searching in order keeps to the processor's cache
+    places = np.empty(len(wanted), np.int64)
+    places[order] = np.minimum(table.searchsorted(wanted[order]), len(table) - 1)
+    known = np.flatnonzero(table[places] == wanted)
+    return known, places[known]
+
+
 def matching(table: Keys, wanted: Keys) -> tuple[Ints, Ints]:
     """Pairs of a place in `wanted` and a place in the sorted `table` that hold the same key."""
-    return ranges(table.searchsorted(wanted), table.searchsorted(wanted, "right"))
+    known, starts = _search(table, wanted)
+    owners, places = ranges(starts, table.searchsorted(wanted[known], "right"))
+    return known[owners], places
 
 
 def look_up(table: Keys, values: Array, wanted: Keys) -> Array:
     """The row of `values` for each wanted key of the sorted `table`, and zeros for any other."""
     found = np.zeros((len(wanted), *values.shape[1:]), values.dtype)
-    if len(table):
-        places = np.minimum(table.searchsorted(wanted), len(table) - 1)
-        known = table[places] == wanted
-        found[known] = values[places[known]]
+    known, places = _search(table, wanted)
+    found[known] = values[places]
     return found
 
 

@@ -12,7 +12,10 @@ from ontoboost.models.grounded.features import Frequencies
 from ontoboost.models.grounded.keys import Array, Ints, ranges
 from ontoboost.models.grounded.names import REMEMBERED, SHARED, Name
 from ontoboost.models.grounded.reading import Block, read_blocks
-from ontoboost.models.grounded.words import ARTICLE, SPACE
+from ontoboost.models.grounded.words import ARTICLE, BREAK, SPACE
+
+_WORDS_PER_EXCERPT = 400
+_EXCERPT_SENTENCES = (1, 1, 2, 4, 16)
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,22 @@ def make_lessons(
             )
         unit += len(starts) + 1
     return lessons
+
+
+def excerpts(lessons: Sequence[Lesson], seed: int) -> Iterator[Lesson]:
+    """Sentences and paragraphs as texts of their own, since users tag short texts too."""
+    chance = np.random.default_rng(seed)
+    for lesson in lessons:
+        words = lesson.block.words
+        starts = np.append(np.flatnonzero((words.gap & BREAK > 0) & words.opens), len(words))
+        for _ in range(len(words) // _WORDS_PER_EXCERPT if len(starts) > 1 else 0):
+            first = chance.integers(len(starts) - 1)
+            last = min(first + chance.choice(_EXCERPT_SENTENCES), len(starts) - 1)
+            rows = slice(starts[first], starts[last])
+            part = words[rows]
+            own = [m for m in lesson.mentions if part.start[0] <= m.start and m.end <= part.end[-1]]
+            block = Block(lesson.block.text, part, range(len(part)))
+            yield Lesson(lesson.document, block, lesson.units[rows], own)
 
 
 def covered(words: Expanded, mention: Mention) -> Ints:
@@ -92,6 +111,17 @@ def count_words(lessons: Sequence[Lesson]) -> tuple[Frequencies, int]:
     word, count = np.unique(np.concatenate(distinct), return_counts=True)
     share = (count / len(distinct)).astype(np.float32)
     return Frequencies(word, share)[count > 1], len(distinct)
+
+
+def nests(lessons: Sequence[Lesson]) -> bool:
+    """Whether the corpus annotates mentions inside others, beyond a slip here and there."""
+    inner = total = 0
+    for lesson in lessons:
+        spans = np.array(sorted({(m.start, -m.end) for m in lesson.mentions if len(m.spans) == 1}))
+        ends = -spans.reshape(-1, 2)[:, 1]
+        inner += int((ends[1:] <= np.maximum.accumulate(ends)[:-1]).sum())
+        total += len(ends)
+    return inner > 0.005 * total
 
 
 def skips_articles(lessons: Sequence[Lesson]) -> bool:

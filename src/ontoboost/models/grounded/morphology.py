@@ -28,6 +28,9 @@ _BRITISH = [
     )
 ]
 _PLURALS = {"mice": "mouse", "teeth": "tooth", "feet": "foot", "ova": "ovum", "axes": "axis"}
+# V and X are more often letters.
+_ROMAN = ("", "i", "ii", "iii", "iv", "", "vi", "vii", "viii", "ix", "", "xi", "xii", "xiii")
+_NUMERALS = {roman: str(value) for value, roman in enumerate(_ROMAN) if roman}
 _NUMBER = [
     (re.compile(pattern), singular)
     for pattern, singular in (
@@ -35,7 +38,7 @@ _NUMBER = [
         (r"(?<=..)mata$", "ma"),
         (r"(?:(?<=....)|(?<=..x))es$|(?<=..[^siu])s$", ""),
         (r"(?<=.[^l])[ei]x$", "ic"),
-        (r"(?<=..[rl]i)on$|(?<=zo)(on|a)$", ""),
+        (r"(?:(?<=..[rl]i)|(?<=zo))on$", "a"),
     )
 ]
 _LATIN_ENDING = re.compile(r"(?!...e$)(.*[aeiouy].*[^aeiou]|.{3,}[eio])(?:us|is|um|ae|a|i|e)")
@@ -54,17 +57,6 @@ _IRREGULAR = {
         "store storage",
         "maintain maintenance",
         "lose lost loss",
-        "1 i",
-        "2 ii",
-        "3 iii",
-        "4 iv",
-        "6 vi",
-        "7 vii",
-        "8 viii",
-        "9 ix",
-        "11 xi",
-        "12 xii",
-        "13 xiii",
     )
     for form in forms.split()[1:]
 }
@@ -127,12 +119,12 @@ def fold(word: str) -> str:
 
 
 def lemma(folded: str) -> str:
-    """The same for a singular and its plural.
+    """The same for a singular and its plural, and for a number in Roman and Arabic numerals.
 
     >>> lemma("nucleus") == lemma("nuclei") != lemma("nuclear")
     True
     """
-    word = _PLURALS.get(folded, folded)
+    word = _PLURALS.get(folded) or _NUMERALS.get(folded, folded)
     for pattern, singular in _NUMBER:
         word = pattern.sub(singular, word)
     latin = _LATIN_ENDING.fullmatch(word)

@@ -19,10 +19,12 @@ _OWN_PART = 1000
 class Role(Strict):
     """`head` is the place of the part's head in the model, or None for the neutral scorer.
 
-    Where the model knows nothing of a corpus's habits, `nests` reports the names inside a mention.
+    `nests` reports a mention inside another of the part. The unused classes of the head `under`
+    are not reported inside that head's mentions.
     """
 
     head: int | None = None
+    under: int | None = None
     skips_articles: bool = False
     nests: bool = False
 
@@ -50,37 +52,35 @@ def divide(catalogue: Catalogue, heads: Sequence[Head], *, whole: bool, foreign:
     """
     judged = [catalogue.live(head.memory.judged) for head in heads]
     claimed = set().union(*judged)
-    parts = []
-    unused: set[str] = set()
-    reported: set[str] = set()
+    parts, silenced = [], []
+    taken: set[str] = set()
     for place, (head, own) in enumerate(zip(heads, judged, strict=True)):
         families = (members for members in catalogue.families.values() if _mostly(members, own))
         ids = own | (catalogue.with_descendants(set().union(*families)) - claimed)
-        # A class that is now merged into another must not silence that one.
-        silent = set(head.memory.unused) & ids
-        unused |= silent
-        reported |= ids - silent
-        if ids - silent:
-            role = Role(head=place, skips_articles=head.memory.skips_articles)
-            parts.append((role, _trained_part(catalogue, head, ids, silent)))
+        # Unresolved, since a class that is now merged into another must not silence that one.
+        unused = ids.intersection(head.memory.unused)
+        taken |= ids
+        if ids - unused:
+            habits = head.memory.model_dump(include={"skips_articles", "nests"})
+            parts.append((Role(head=place, **habits), _trained_part(catalogue, head, ids, unused)))
+        if whole and unused:
+            silenced.append((Role(under=place), _neutral_part(catalogue, unused, strict=True)))
 
     known = {prefix_of(id) for head in heads for id in head.memory.judged}
-    near: list[set[str]] = [unused - reported] if whole else []
-    far = []
+    near, far = [], []
     for (prefix, _), members in sorted(catalogue.families.items()):
-        if prefix not in known:
-            far += [members - reported] if whole or foreign else []
-        elif (
-            whole
-            or (foreign and not claimed)
-            or any(_mostly(own, members) for own in judged if own)
-        ):
-            near.append(members - reported - unused)
+        begun = any(_mostly(own, members) for own in judged if own)
+        if prefix not in known and (whole or foreign):
+            far.append(members - taken)
+        elif prefix in known and (whole or begun or not claimed):
+            near.append(members - taken)
     for groups, nests in ((near, False), (far, True)):
-        for ids in _pooled(groups):
-            index = catalogue.index(ids, shorten=ids.isdisjoint(unused))
-            parts.append((Role(nests=nests), Part(index, catalogue.flags(ids), Tallies.empty())))
-    return Division(catalogue.concepts, parts)
+        parts += [(Role(nests=nests), _neutral_part(catalogue, ids)) for ids in _pooled(groups)]
+    return Division(catalogue.concepts, parts + silenced)
+
+
+def _neutral_part(catalogue: Catalogue, ids: set[str], *, strict: bool = False) -> Part:
+    return Part(catalogue.index(ids, strict=strict), catalogue.flags(ids), Tallies.empty())
 
 
 def _mostly(ids: set[str], among: set[str]) -> bool:
@@ -93,7 +93,7 @@ def _pooled(groups: list[set[str]]) -> Iterator[set[str]]:
         yield rest
 
 
-def _trained_part(catalogue: Catalogue, head: Head, ids: set[str], silent: set[str]) -> Part:
+def _trained_part(catalogue: Catalogue, head: Head, ids: set[str], unused: set[str]) -> Part:
     resolve = catalogue.ontology.resolve
     remembered = [
         Name(text, catalogue.numbers[live], REMEMBERED)
@@ -105,4 +105,4 @@ def _trained_part(catalogue: Catalogue, head: Head, ids: set[str], silent: set[s
         key_of(id): key_of(live) for id in head.memory.judged if (live := resolve(id) or id) != id
     }
     index = catalogue.index(ids, remembered)
-    return Part(index, catalogue.flags(ids - silent), head.tallies.moved(moved))
+    return Part(index, catalogue.flags(ids - unused), head.tallies.moved(moved))

@@ -18,6 +18,7 @@ from ontoboost.models.grounded.features import Columns, Frequencies
 from ontoboost.models.grounded.keys import Array, Flags, Floats
 from ontoboost.models.grounded.names import NARROW, REMEMBERED
 from ontoboost.models.grounded.support import support_features
+from ontoboost.models.grounded.tallies import UNSEEN_ODDS
 from ontoboost.models.session import start_session
 
 SIEVE_CUT = 0.01
@@ -45,7 +46,8 @@ def sieve_prior(columns: Mapping[str, Array]) -> Array:
     weak = (columns["kind"] >= NARROW) & (columns["kind"] != REMEMBERED)
     prior = 1.0 - 3.5 * columns["edits"] - 2.0 * weak - 0.5 * columns["derived"]
     prior = prior - 2.0 * np.maximum(columns["act_for_thing"], columns["thing_for_act"])
-    return np.asarray(prior + 1.0 * columns.get("concept_lemmas_odds", 0))
+    prior = prior + 3.0 * columns["ellipsis"] - 1.0 * columns["idle_gap"]
+    return np.asarray(prior + 0.5 * (columns.get("concept_lemmas_odds", UNSEEN_ODDS) - UNSEEN_ODDS))
 
 
 def judge_prior(columns: Mapping[str, Array]) -> Array:

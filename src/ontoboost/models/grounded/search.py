@@ -4,6 +4,7 @@ Each word offers readings: its own root, and at the price of an edit, others. Ru
 at a time, all at once, for as long as their bag is part of some name.
 """
 
+import struct
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -16,8 +17,8 @@ from ontoboost.models.grounded.keys import (
     Array,
     Ints,
     Keys,
+    holds,
     key_of,
-    keys_of,
     matching,
     may_hold,
     ranges,
@@ -31,6 +32,8 @@ from ontoboost.models.grounded.words import BREAK, HYPHEN, PARAGRAPH, PREFIX, SP
 PLAIN, TAIL, SHORT_FORM = -1, -2, -3
 MAX_SKIPPED = 5
 _MAX_FUNCTION_WORDS = 3
+_CUTS = range(2, 12)
+_LONGEST = 64
 
 
 @dataclass(frozen=True)
@@ -127,10 +130,10 @@ def _plain(text: str, words: Expanded) -> list[Readings]:
     loose = np.isin(words.gap[1:], (HYPHEN, SPACE)) & (words.short[1:] == 0)
     prefixes = np.flatnonzero((words.role[:-1] == PREFIX) & (words.short[:-1] == 0) & loose)
     joined = (
-        text[words.start[at] : words.end[at]] + text[words.start[at + 1] : words.end[at + 1]][:64]
+        text[words.start[at] : words.end[at]] + text[words.start[at + 1] : words.end[at + 1]]
         for at in prefixes.tolist()
     )
-    roots = keys_of(morphology.root(morphology.fold(word)) for word in joined)
+    roots = np.fromiter(map(_root, joined), np.uint64)
     return [
         _readings(np.arange(len(words)), 1, words.root, PLAIN),
         _readings(prefixes, 2, roots, PLAIN),
@@ -150,26 +153,38 @@ def _rewritten(words: Expanded, index: Index) -> Readings:
 
 def _tails(text: str, words: Expanded, index: Index) -> Readings:
     """The end of a word, where that is a one-word training mention: `trans|membrane`."""
-    long = np.flatnonzero((words.letters > 5) & (words.short == 0) & (len(index.tails) > 0))
+    long = np.flatnonzero(
+        (words.letters > 5)
+        & (words.letters < _LONGEST)
+        & (words.short == 0)
+        & (len(index.tails) > 0)
+    )
     _, examples, types = np.unique(words.form[long], return_index=True, return_inverse=True)
-    known = set(index.tails.tolist())
-    cuts, roots = np.zeros(len(examples), np.int64), np.zeros(len(examples), np.uint64)
-    for place, at in enumerate(long[examples].tolist()):
-        word = text[words.start[at] : words.end[at]]
-        for cut, key in _endings(word):
-            if key in known:
-                cuts[place], roots[place] = (
-                    cut,
-                    key_of(morphology.root(morphology.fold(word[cut:]))),
-                )
-                break
+    spans = zip(
+        words.start[long[examples]].tolist(), words.end[long[examples]].tolist(), strict=True
+    )
+    spelled = [text[start:end] for start, end in spans]
+    endings = np.frombuffer(b"".join(map(_endings, spelled)), "<u8").reshape(-1, len(_CUTS))
+    known = holds(index.tails, endings.ravel()).reshape(endings.shape)
+    cuts, roots = (
+        (known.argmax(axis=1) + _CUTS[0]) * known.any(axis=1),
+        np.zeros(len(known), np.uint64),
+    )
+    for place in np.flatnonzero(cuts).tolist():
+        roots[place] = _root(spelled[place][cuts[place] :])
     found = cuts[types] > 0
     return replace(_readings(long[found], 1, roots[types][found], TAIL), cut=cuts[types][found])
 
 
 @lru_cache(maxsize=2**16)
-def _endings(word: str) -> list[tuple[int, int]]:
-    return [(cut, key_of(word[cut:].lower())) for cut in range(2, min(len(word) - 3, 12))]
+def _endings(word: str) -> bytes:
+    keys = (key_of(word[cut:].lower()) if cut < len(word) - 3 else 0 for cut in _CUTS)
+    return struct.pack(f"<{len(_CUTS)}Q", *keys)
+
+
+@lru_cache(maxsize=2**14)
+def _root(word: str) -> int:
+    return key_of(morphology.root(morphology.fold(word[:_LONGEST])))
 
 
 def _short(words: Expanded) -> Readings:

@@ -1,13 +1,16 @@
 """The grounded tagger behind the interface of a tagger."""
 
+import math
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 
 import numpy as np
 
 from ontoboost.document import Alternative, Mention, Reason, covered_text
 from ontoboost.errors import OntoboostError
 from ontoboost.models.grounded.candidates import Candidates, find_candidates
-from ontoboost.models.grounded.choice import choose, trust_names
+from ontoboost.models.grounded.choice import EVEN, choose, plainly_named, trust
 from ontoboost.models.grounded.config import Sources
 from ontoboost.models.grounded.features import match_features
 from ontoboost.models.grounded.keys import Floats, look_up
@@ -17,7 +20,7 @@ from ontoboost.models.grounded.reading import Block, read_blocks
 from ontoboost.models.grounded.reasons import rule_of
 from ontoboost.models.grounded.scorer import ScorerRuntime
 from ontoboost.models.grounded.spans import spans_of
-from ontoboost.models.grounded.tallies import tally_features, trait_keys
+from ontoboost.models.grounded.tallies import is_new, tally_features, trait_keys
 
 MIN_SCORE = 0.33
 MAX_ALTERNATIVES = 3
@@ -37,22 +40,27 @@ class GroundedTagger:
     ) -> None:
         self._concepts, self._scorers = division.concepts, scorers
         self._sources, self._min_score = sources, min_score
-        self._wanted = np.full(len(self._concepts.ids), not branches)
+        self._parts = division.parts
+        reported = np.logical_or.reduce([part.reported for _, part in self._parts])
+        self._wanted: set[str] = set()
         for branch in branches:
-            below = self._concepts.within(branch)
-            if not any((below & part.reported).any() for _, part in division.parts):
+            below = np.flatnonzero(self._concepts.within(branch) & reported)
+            if not len(below):
                 raise OntoboostError(f"The model tags no concept at or below '{branch}'.")
-            self._wanted |= below
-        self._parts = [(r, part) for r, part in division.parts if self._wanted[part.reported].any()]
+            self._wanted |= {self._concepts.ids[n] for n in below.tolist()}
 
     def annotate(self, text: str) -> list[Mention]:
         """The mentions in `text`, in order. `text[start:end]` is each span's own characters."""
-        mentions = [
-            mention
-            for block in read_blocks(text, abbreviations=self._sources.abbreviations)
-            for role, part in self._parts
-            for mention in self._find(block, role, part)
-        ]
+        mentions: list[Mention] = []
+        for block in read_blocks(text, abbreviations=self._sources.abbreviations):
+            by_head: dict[int | None, list[Mention]] = {}
+            for role, part in self._parts:
+                found = by_head[role.head] = list(self._find(block, role, part))
+                mentions += (
+                    found if role.under is None else _outside(found, by_head.get(role.under, []))
+                )
+        mentions = [m for m in mentions if (m.score or 0) >= self._min_score]
+        mentions = [m for m in mentions if m.id in self._wanted or not self._wanted]
         mentions.sort(key=lambda m: (m.start, -m.end, m.spans, m.id, m.score))
         return list({(mention.spans, mention.id): mention for mention in mentions}.values())
 
@@ -64,18 +72,18 @@ class GroundedTagger:
         common = look_up(scorer.frequencies.word, scorer.frequencies.share, words.folded)
         columns = match_features(found, words, part.index, concepts, common)
         found, columns = found[rows], {name: column[rows] for name, column in columns.items()}
+        trusted = plainly_named(found, words, part.index, columns)
         if role.head is not None:
-            traits = trait_keys(found, words, part.index, concepts)
-            columns |= tally_features(part.tallies.of(traits))
+            counts = part.tallies.of(trait_keys(found, words, part.index, concepts))
+            columns |= tally_features(counts)
+            trusted &= is_new(counts)
         scores, passed = scorer.score(found, words, concepts, columns)
-        if role.head is None:
-            trusted = trust_names(found, words, part.index, scores, nests=role.nests)
-            scores, passed = trusted, passed | (trusted > scores)
+        scores = trust(found, scores, trusted)
 
-        rows = np.flatnonzero(passed & (scores >= self._min_score))
-        rows = rows[choose(found[rows], words, scores[rows])]
+        rows = np.flatnonzero((passed | trusted) & (scores >= min(self._min_score, EVEN)))
+        rows = rows[choose(found[rows], words, scores[rows], nests=role.nests)]
         own = (found.first[rows] >= block.own.start) & (found.first[rows] < block.own.stop)
-        for row in rows[own & self._wanted[found.concept[rows]]].tolist():
+        for row in rows[own].tolist():
             spans = spans_of(block, found, row, skip_articles=role.skips_articles)
             name, concept = found.name[row], found.concept[row]
             reason = Reason(
@@ -103,3 +111,10 @@ class GroundedTagger:
             Alternative(self._concepts.ids[concept], self._concepts.labels[concept], float(-score))
             for score, concept in sorted(others)[:MAX_ALTERNATIVES]
         )
+
+
+def _outside(mentions: list[Mention], others: list[Mention]) -> list[Mention]:
+    """Those that are not a part of one of the likely `others`."""
+    spans = sorted(span for m in others if (m.score or 0) >= EVEN for span in m.spans)
+    reach = list(accumulate((end for _, end in spans), max, initial=0))
+    return [m for m in mentions if reach[bisect_right(spans, (m.start, math.inf))] < m.end]

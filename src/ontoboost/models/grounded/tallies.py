@@ -40,6 +40,8 @@ TRAITS = (
     "resume",
     "parent",
 )
+# The feature of a trait that training never had.
+UNSEEN_ODDS = -1.0
 _SALTS = np.array([key_of(trait) for trait in TRAITS], np.uint64)
 _OF_CONCEPT = np.array([trait.startswith("concept") for trait in TRAITS])
 
@@ -145,6 +147,11 @@ def _telling(counts: Array) -> Array:
 
 def _sums(group: Array, rows: Array) -> Array:
     return np.stack([np.bincount(group, column) for column in rows.T], axis=1).astype(rows.dtype)
+
+
+def is_new(counts: Floats) -> Array:
+    """Whether training has nothing to say of these words as a name of this concept."""
+    return np.asarray(counts[:, TRAITS.index("concept_lemmas"), 1] == 0)
 
 
 def tally_features(counts: Floats) -> Columns:
