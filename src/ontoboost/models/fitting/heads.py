@@ -50,8 +50,7 @@ def fit_head(syllabus: Syllabus, config: GroundedConfig) -> Head:
     catalogue = syllabus.catalogue
     lessons = syllabus.lessons(config.candidates)
     remembered = remember(lessons, catalogue.numbers)
-    with_excerpts = [*lessons, *excerpts(lessons, config.training.seed)]
-    examples = _examples(syllabus, with_excerpts, config.candidates, remembered)
+    examples = examples_of(syllabus, lessons, config, remembered)
     mentions = defaultdict(list)
     for name in remembered:
         mentions[catalogue.concepts.ids[name.concept]].append(name.text)
@@ -69,8 +68,7 @@ def fit_head(syllabus: Syllabus, config: GroundedConfig) -> Head:
 
 def neutral_examples(syllabus: Syllabus) -> Examples:
     """The candidates that the ontology alone gives, with nothing remembered."""
-    lessons = syllabus.lessons(Sources())
-    return _examples(syllabus, [*lessons, *excerpts(lessons, 0)], Sources(), [])
+    return examples_of(syllabus, syllabus.lessons(Sources()), GroundedConfig(), [])
 
 
 def fit_neutral_scorer(sets: Sequence[Examples]) -> Scorer:
@@ -89,10 +87,13 @@ def scope_of(syllabus: Syllabus) -> tuple[set[str], set[str]]:
     return judged, judged.intersection(syllabus.unused)
 
 
-def _examples(
-    syllabus: Syllabus, lessons: list[Lesson], sources: Sources, remembered: list[Name]
+def examples_of(
+    syllabus: Syllabus, lessons: list[Lesson], config: GroundedConfig, remembered: list[Name]
 ) -> Examples:
     catalogue = syllabus.catalogue
     judged, unused = scope_of(syllabus)
     index, reported = catalogue.index(judged, remembered), catalogue.flags(judged - unused)
-    return make_examples(lessons, catalogue, index, reported, sources, tally=bool(remembered))
+    lessons = [*lessons, *excerpts(lessons, config.training.seed)]
+    return make_examples(
+        lessons, catalogue, index, reported, config.candidates, tally=bool(remembered)
+    )

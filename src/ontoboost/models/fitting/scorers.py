@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -54,14 +53,15 @@ _NEUTRAL_JUDGE = _NEUTRAL_SIEVE | _trends(
 
 
 @dataclass(frozen=True)
-class _Stage:
-    """One stage's training rows. `folds` divides them for held-out predictions."""
+class Stage:
+    """One stage's rows. It learns from those that are `taught`, and `folds` divides them."""
 
     names: list[str]
     rows: Floats
     right: Flags
     weights: Array
     prior: Array
+    taught: Flags
     folds: Array
     settings: dict[str, Any]
 
@@ -69,93 +69,98 @@ class _Stage:
         data = (column[chosen] for column in (self.rows, self.right, self.weights, self.prior))
         return fit_trees(*data, **self.settings)
 
-    def held_out(self, chosen: Flags) -> Array:
+    def held_out(self) -> Array:
         """Each row's log odds from trees that did not see its fold."""
         odds = self.prior.astype(np.float64)
         for fold in np.unique(self.folds):
             own = self.folds == fold
-            odds[own] += log_odds(self.fit(chosen & ~own), self.rows[own])
+            odds[own] += log_odds(self.fit(self.taught & ~own), self.rows[own])
         return odds
 
-    def graph(self, chosen: Flags) -> bytes:
-        return trees_to_onnx(self.fit(chosen), self.rows[:: max(len(self.rows) // 5000, 1)].copy())
+    def graph(self) -> bytes:
+        sample = self.rows[:: max(len(self.rows) // 5000, 1)].copy()
+        return trees_to_onnx(self.fit(self.taught), sample)
+
+
+@dataclass(frozen=True)
+class Stages:
+    """The judge's rows are the sieve's that `passed`, by its held-out scores."""
+
+    sieve: Stage
+    judge: Stage
+    passed: Flags
 
 
 def fit_scorer(examples: Examples, frequencies: Frequencies, config: Fitting) -> Scorer:
-    """A wording that one article repeats n times weighs about the square root of n."""
-    shared = {
-        "min_data_in_leaf": int(np.clip(examples.right.sum() // 100, 3, 20)),
-        "seed": config.seed,
-    }
+    stages = trained_stages(examples, config)
+    slope, shift = _calibrate(stages.judge.held_out(), stages.judge.right)
+    layout = Layout(sieve=stages.sieve.names, judge=stages.judge.names, slope=slope, shift=shift)
+    return Scorer(layout, stages.sieve.graph(), stages.judge.graph(), frequencies)
+
+
+def trained_stages(examples: Examples, config: Fitting) -> Stages:
+    """An article's repeats of one wording are far from independent, and weigh less."""
+    smallest = int(np.clip(examples.right.sum() // 100, 3, 20))
+    shared = {"min_data_in_leaf": smallest, "seed": config.seed}
     sieve = shared | {"num_iterations": 160, "learning_rate": 0.12, "num_leaves": 12}
     sieve |= {"feature_fraction": 0.2, "min_sum_hessian_in_leaf": 0.1}
     judge = shared | {"num_iterations": config.trees, "learning_rate": config.learning_rate}
     judge |= {"num_leaves": config.leaves, "feature_fraction": 0.15}
     judge |= {"bagging_fraction": 0.7, "bagging_freq": 1}
     repeats = group_sums(groups(mix(examples.wordings, examples.documents)), np.ones(len(examples)))
-    folds = np.random.default_rng(config.seed).permutation(examples.documents.max(initial=0) + 1)
-    return _fit(
-        [examples], repeats**-0.6, folds[examples.documents] % FOLDS, frequencies, sieve, judge
-    )
+    order = np.random.default_rng(config.seed).permutation(examples.documents.max(initial=0) + 1)
+    return _stages([examples], repeats**-0.6, order[examples.documents] % FOLDS, (sieve, judge))
 
 
 def fit_neutral(sets: Sequence[Examples], frequencies: Frequencies) -> Scorer:
     """A wording counts little more than once, so that no ontology's favourites are learned."""
-    sieve = {"num_iterations": 120, "learning_rate": 0.15, "min_sum_hessian_in_leaf": 1}
-    judge = {"num_iterations": 150, "learning_rate": 0.05, "min_sum_hessian_in_leaf": 2}
     shared = {"num_leaves": 8, "feature_fraction": 0.4, "monotone_constraints_method": "advanced"}
+    sieve = shared | {"num_iterations": 120, "learning_rate": 0.15, "min_sum_hessian_in_leaf": 1}
+    judge = shared | {"num_iterations": 150, "learning_rate": 0.05, "min_sum_hessian_in_leaf": 2}
     wordings = np.concatenate([examples.wordings for examples in sets])
     weights = group_sums(groups(wordings), np.ones(len(wordings))) ** -0.7
     folds = np.concatenate([examples.documents % FOLDS for examples in sets])
-    trends = _NEUTRAL_SIEVE, _NEUTRAL_JUDGE
-    return _fit(sets, weights, folds, frequencies, sieve | shared, judge | shared, trends)
+    stages = _stages(sets, weights, folds, (sieve, judge), (_NEUTRAL_SIEVE, _NEUTRAL_JUDGE))
+    layout = Layout(sieve=stages.sieve.names, judge=stages.judge.names)
+    return Scorer(layout, stages.sieve.graph(), stages.judge.graph(), frequencies)
 
 
-def _fit(
+def _stages(
     sets: Sequence[Examples],
     weights: Array,
     folds: Array,
-    frequencies: Frequencies,
-    sieve_settings: dict[str, Any],
-    judge_settings: dict[str, Any],
-    trends: tuple[Mapping[str, int], Mapping[str, int]] | None = None,
-) -> Scorer:
-    def stage(
-        number: int, columns: Columns, rows: Array | slice, settings: dict[str, Any]
-    ) -> _Stage:
-        names = list(trends[number] if trends else columns)
-        if trends:
-            settings = settings | {"monotone_constraints": list(trends[number].values())}
-        prior = (sieve_prior, judge_prior)[number](columns)
-        matrix = to_matrix(columns, names)
-        return _Stage(names, matrix, right[rows], weights[rows], prior, folds[rows], settings)
-
+    settings: Sequence[dict[str, Any]],
+    trends: Sequence[Mapping[str, int]] = (),
+) -> Stages:
+    """`settings` and `trends` are the sieve's, then the judge's."""
     right = np.concatenate([examples.right for examples in sets])
+
+    def stage(number: int, columns: Columns, rows: Array | slice, taught: Flags) -> Stage:
+        names, own = list(columns), settings[number]
+        if trends:
+            names = list(trends[number])
+            own = own | {"monotone_constraints": list(trends[number].values())}
+        matrix, prior = to_matrix(columns, names), (sieve_prior, judge_prior)[number](columns)
+        return Stage(names, matrix, right[rows], weights[rows], prior, taught, folds[rows], own)
+
     # The sieve judges a candidate alone, so one that loses to a longer mention teaches it nothing.
     alone = ~np.concatenate([examples.shadowed for examples in sets])
     columns = _joined([examples.columns for examples in sets])
-    sieve = stage(0, columns, slice(None), sieve_settings)
-    chance = probability(sieve.held_out(alone))
+    sieve = stage(0, columns, slice(None), alone)
+    chance = probability(sieve.held_out())
 
     passed = chance > SIEVE_CUT
-    blocks = [
-        (e, lesson, found) for e in sets for lesson, found in zip(e.lessons, e.found, strict=True)
-    ]
-    bounds = pairwise(np.cumsum([0, *(len(found) for _, _, found in blocks)]))
-    support = [
-        support_features(
-            found[passed[a:b]], lesson.block.words, e.concepts, chance[a:b][passed[a:b]]
-        )
-        for (e, lesson, found), (a, b) in zip(blocks, bounds, strict=True)
-    ]
+    support, start = [], 0
+    for examples in sets:
+        for lesson, found in zip(examples.lessons, examples.found, strict=True):
+            rows = np.flatnonzero(passed[start : start + len(found)])
+            words = lesson.block.words
+            support.append(
+                support_features(found[rows], words, examples.concepts, chance[start + rows])
+            )
+            start += len(found)
     columns = {name: column[passed] for name, column in columns.items()} | _joined(support)
-    judge = stage(1, columns, passed, judge_settings)
-    everything = np.ones(len(judge.rows), bool)
-    layout = Layout(sieve=sieve.names, judge=judge.names)
-    if not trends:
-        slope, shift = _calibrate(judge.held_out(everything), judge.right)
-        layout = layout.model_copy(update={"slope": slope, "shift": shift})
-    return Scorer(layout, sieve.graph(alone), judge.graph(everything), frequencies)
+    return Stages(sieve, stage(1, columns, passed, passed[passed]), passed)
 
 
 def _joined(parts: Sequence[Columns]) -> Columns:
