@@ -100,7 +100,7 @@ def test_the_whole_ontology_can_be_covered(cli, taught, tmp_path):
 def test_another_release_keeps_what_was_learned(grounded, tmp_path, change):
     release = toy.ONTOLOGY.replace("id: T:nucleus", change).replace("name: nucleus", "name: kernel")
     release = release.replace("name: vacuole", "name: vacuole\nis_obsolete: true")
-    release += "\n[Term]\nid: T:new\nname: lipid droplet\nnamespace: parts\n"
+    release += "\n[Term]\nid: T:new\nname: lipid droplet\n"
     release += "\n[Term]\nid: Z:1\nname: mouse\n"
     text = "The karyosphere, the vacuole and the lipid droplets of a mouse."
     before = ontoboost.load(grounded).annotate(text)[0].score
@@ -197,12 +197,15 @@ def syllabus(sentences):
     return Syllabus(DEVELOPMENT, texts, mentions)
 
 
+def fitted(corpus):
+    head = fit_head(corpus, GroundedConfig())
+    division = divide(DEVELOPMENT, [head], whole=False, foreign=False)
+    return GroundedTagger(division, {0: ScorerRuntime(head.scorer, "")}, Sources())
+
+
 def test_learned_wording_is_composed_into_labels_never_seen():
     lessons = [[(f"We saw [{organ} formation].", f"D:{organ}")] * 3 for organ in ORGANS[1:]]
-    head = fit_head(syllabus(lessons), GroundedConfig())
-    division = divide(DEVELOPMENT, [head], whole=False, foreign=False)
-    tagger = GroundedTagger(division, {0: ScorerRuntime(head.scorer, "")}, Sources())
-    (mention,) = tagger.annotate("We saw eye formation.")
+    (mention,) = fitted(syllabus(lessons)).annotate("We saw eye formation.")
     assert (mention.id, mention.reason.rule) == ("D:eye", "wording: formation for development")
 
 
@@ -224,6 +227,23 @@ def test_an_article_does_not_learn_from_itself():
     index = DEVELOPMENT.index(DEVELOPMENT.numbers, remember(lessons, DEVELOPMENT.numbers))
     assert candidates(lessons[0], index) == {"D:eye", "D:lung"}
     assert candidates(lessons[0], index, lessons[0].units) == {"D:lung"}
+
+
+def test_nor_does_it_lend_itself_the_end_of_a_word():
+    lessons = syllabus([[("The [cornea] and the subcornea.", "D:cornea")]]).lessons(Sources())
+    index = DEVELOPMENT.index(DEVELOPMENT.numbers, remember(lessons, DEVELOPMENT.numbers))
+    text, words, units = lessons[0].block.text, lessons[0].block.words, lessons[0].units
+    assert find_candidates(text, words, index, Sources()).cut.max() == 3
+    assert find_candidates(text, words, index, Sources(), units).cut.max() == 0
+
+
+def test_a_corpus_that_nests_its_mentions_teaches_that():
+    text = "We saw cornea healing here. "
+    pair = [Mention("D:healing", ((7, 21),)), Mention("D:cornea", ((7, 13),))]
+    for truth in (pair, pair[:1]):
+        ids = list(map(str, range(12)))
+        corpus = Syllabus(DEVELOPMENT, dict.fromkeys(ids, text), dict.fromkeys(ids, truth))
+        assert [m.id for m in fitted(corpus).annotate(text)] == [m.id for m in truth]
 
 
 @given(st.lists(st.tuples(st.integers(1, 3), st.integers(0, 3), st.booleans()), min_size=1))

@@ -49,6 +49,7 @@ def test_gaps(gap, breaks, paragraph):
         ("folded", "tumour tumor TUMOR"),
         ("folded", "fibres fibers"),
         ("folded", "β beta"),
+        ("folded", "post-synaptic Postsynaptic"),
         ("folded", "Müller Mu\u0308ller Muller"),
         ("lemma", "nucleus nuclei"),
         ("lemma", "mitochondrion mitochondria"),
@@ -97,6 +98,8 @@ def written_out(text):
         ("A smooth matrix with (Smith 2004). See Smith", "See Smith"),
         ("In the nucleus (Fig. 2). See Fig", "See Fig"),
         ("The nuclear envelope (NE). See NE2 or ne", "See NE 2 or ne"),
+        ("We saw DNA repair (DNA). The DNA", "The DNA"),
+        ("Apoptosis (AP) needs AP-1", "needs AP 1"),
         ("Labels: is, inner segment. It is", "It is"),
     ],
 )

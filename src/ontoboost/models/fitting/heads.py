@@ -14,7 +14,6 @@ from ontoboost.models.grounded.lessons import (
     count_words,
     excerpts,
     make_lessons,
-    nests,
     remember,
     skips_articles,
 )
@@ -60,7 +59,6 @@ def fit_head(syllabus: Syllabus, config: GroundedConfig) -> Head:
         unused=sorted(unused),
         mentions=mentions,
         skips_articles=skips_articles(lessons),
-        nests=nests(lessons),
     )
     scorer = fit_scorer(examples, count_words(lessons)[0], config.training)
     return Head(memory, examples.tallies, scorer)

@@ -12,6 +12,7 @@ from ontoboost.models.grounded.config import Fitting
 from ontoboost.models.grounded.examples import Examples
 from ontoboost.models.grounded.features import Columns, Frequencies
 from ontoboost.models.grounded.keys import Array, Flags, Floats, group_sums, groups, mix
+from ontoboost.models.grounded.lessons import nests
 from ontoboost.models.grounded.scorer import (
     SIEVE_CUT,
     Layout,
@@ -89,12 +90,19 @@ class Stages:
     sieve: Stage
     judge: Stage
     passed: Flags
+    nests: bool
 
 
 def fit_scorer(examples: Examples, frequencies: Frequencies, config: Fitting) -> Scorer:
     stages = trained_stages(examples, config)
     slope, shift = _calibrate(stages.judge.held_out(), stages.judge.right)
-    layout = Layout(sieve=stages.sieve.names, judge=stages.judge.names, slope=slope, shift=shift)
+    layout = Layout(
+        sieve=stages.sieve.names,
+        judge=stages.judge.names,
+        nests=stages.nests,
+        slope=slope,
+        shift=shift,
+    )
     return Scorer(layout, stages.sieve.graph(), stages.judge.graph(), frequencies)
 
 
@@ -135,12 +143,15 @@ def _stages(
     """`settings` and `trends` are the sieve's, then the judge's."""
     right = np.concatenate([examples.right for examples in sets])
 
+    nested = not trends and nests(sets[0].lessons)
+
     def stage(number: int, columns: Columns, rows: Array | slice, taught: Flags) -> Stage:
         names, own = list(columns), settings[number]
         if trends:
             names = list(trends[number])
             own = own | {"monotone_constraints": list(trends[number].values())}
-        matrix, prior = to_matrix(columns, names), (sieve_prior, judge_prior)[number](columns)
+        prior = judge_prior(columns, nests=nested) if number else sieve_prior(columns)
+        matrix = to_matrix(columns, names)
         return Stage(names, matrix, right[rows], weights[rows], prior, taught, folds[rows], own)
 
     # The sieve judges a candidate alone, so one that loses to a longer mention teaches it nothing.
@@ -160,7 +171,7 @@ def _stages(
             )
             start += len(found)
     columns = {name: column[passed] for name, column in columns.items()} | _joined(support)
-    return Stages(sieve, stage(1, columns, passed, passed[passed]), passed)
+    return Stages(sieve, stage(1, columns, passed, passed[passed]), passed, nested)
 
 
 def _joined(parts: Sequence[Columns]) -> Columns:

@@ -16,6 +16,7 @@ from ontoboost.models.grounded.words import (
     CONJUNCTION,
     HYPHEN,
     LINE,
+    NUMBER,
     OPEN,
     SLASH,
     SPACE,
@@ -26,7 +27,7 @@ from ontoboost.models.grounded.words import (
 MAX_LETTERS = 10
 _SHORT = r"[^\W_][\w+/-]{1,11}"
 # "long form (LF)", also with a citation or a remark after the short form.
-_AFTER = re.compile(rf"[(\[]({_SHORT})(?:[)\]]|[;,]\s)")
+_AFTER = re.compile(rf"[(\[]({_SHORT})(?:[)\]]|[;,]\s(?!\d+\.\d))")
 # "LF (long form)", and a legend's "LF, long form;" or "LF - long form".
 _BEFORE = re.compile(r"(?:\(|[,:=\u2013-][ \t])([^\W\d_][\w '/-]{5,80}+)(?:[).;\r\n]|$)")
 
@@ -129,7 +130,7 @@ def _fits(letters: list[str], window: list[str], roles: Array) -> Iterator[int]:
     fitting = []
     for size in range(1, len(window) + 1):
         long, their_roles = folded[-size:], roles[len(window) - size :]
-        if their_roles[0] == AUXILIARY or long[-1] == "".join(letters):
+        if their_roles[0] == AUXILIARY or "".join(letters) in long:
             break
         rest = iter("".join(long))
         if their_roles[0] > AUXILIARY or long[0][0] != letters[0]:
@@ -159,11 +160,14 @@ def _uses(words: Words, definitions: list[_Definition]) -> Iterator[tuple[range,
     for key in known:
         sizes.setdefault(key[0][0], set()).add(len(key))
     joined = np.append(words.gap == 0, False)
+    numbered = np.append((words.gap == HYPHEN) & (words.shape == NUMBER), False)
     free = 0
     for first in np.flatnonzero(np.isin(words.lemma, np.array(list(sizes), np.uint64))).tolist():
         for size in sorted(sizes[int(words.lemma[first])], reverse=True):
             use = range(first, first + size)
             if first < free or use.stop > len(words) or joined[first] or joined[use.stop]:
+                continue
+            if numbered[use.stop]:  # AP-1 is not AP
                 continue
             inner = words.gap[first + 1 : use.stop] & ~np.uint16(HYPHEN | SLASH | SPACE | LINE)
             if not inner.any() and (found := known.get(spelling(use))):

@@ -19,11 +19,13 @@ from ontoboost.models.grounded.keys import (
     ranges,
     running,
 )
-from ontoboost.models.grounded.names import EXACT, LABEL, REMEMBERED, neighbour_keys
+from ontoboost.models.grounded.names import EXACT, LABEL, REMEMBERED, destinations, order_keys
 from ontoboost.models.grounded.search import PLAIN, SHORT_FORM, TAIL, Runs, find_runs
 from ontoboost.models.grounded.words import (
+    ARTICLE,
     AUXILIARY,
     BREAK,
+    COMMA,
     CONTENT,
     MIXED,
     NUMBER,
@@ -68,7 +70,7 @@ def find_candidates(
     units: Array | None = None,
 ) -> Candidates:
     """`units` gives each word's unit of training text, whose own names and rewrites are unused."""
-    runs = find_runs(text, words, index)
+    runs = find_runs(text, words, index, units)
     owners, entry = matching(index.entries.bag, runs.bag)
     modest = _modest(runs, owners, index.entries[entry])
     owners, entry = owners[modest], entry[modest]
@@ -101,7 +103,17 @@ def find_candidates(
     weakness[rewritten] *= index.rewrites.share[runs.edit[rewritten]] + 1e-3
     rows = np.flatnonzero(kept)
     remembered = kind == REMEMBERED
-    order = (kind, weakness, -likeness, remembered, likeness == SAME_ROOTS, edits, same, runs.first)
+    order = (
+        kind,
+        weakness,
+        -likeness,
+        remembered,
+        likeness == SAME_ROOTS,
+        edits,
+        concept,
+        place,
+        runs.first,
+    )
     rows = rows[np.lexsort([key[rows] for key in order])]
     starts = np.flatnonzero(firsts(same[rows]))
     best = rows[starts]
@@ -144,9 +156,11 @@ def _established(runs: Runs, index: Index, entry: Ints, edits: Array, likeness: 
 
 def _likeness(runs: Runs, words: Expanded, index: Index, entry: Ints) -> Array:
     name, names = index.entries.name[entry], index.names
-    neighbours = neighbour_keys(words)
-    order = runs.total(words.lemma + neighbours) - neighbours[runs.first]
-    bridge = mix(words.lemma[runs.gap - 1], words.lemma[runs.resume]) - neighbours[runs.resume]
+    pairs, onward = order_keys(words)
+    order = (
+        runs.total(words.lemma * (words.role != ARTICLE) + pairs[:-1]) - pairs[onward[runs.first]]
+    )
+    bridge = mix(words.lemma[runs.gap - 1], words.lemma[runs.resume]) - pairs[runs.resume]
     ordered = order + bridge * (runs.gap > 0) == names.order[name]
     lemmas = runs.total(words.lemma * words.content) == index.entries.lemmas[entry]
     likeness = np.where(ordered, SAME_ORDER, lemmas).astype(np.int8)
@@ -161,6 +175,15 @@ def _plausible(runs: Runs, words: Expanded, index: Index, name: Ints, likeness: 
     verbatim = likeness >= SAME_ORDER
     breaks = runs.total(words.gap & BREAK > 0) - (words.gap[runs.first] & BREAK > 0)
     kept = (breaks == 0) | (verbatim & names.breaks[name])
+    # Words with a comma between are items of a list, unless the name has one too.
+    has_comma = words.gap & COMMA > 0
+    commas = runs.total(has_comma) - has_comma[runs.first] - has_comma[runs.resume] * (runs.gap > 0)
+    kept &= (commas == 0) | names.commas[name]
+    # Word order is free, but not direction: transport to the Golgi is not transport to the ER.
+    towards = destinations(words)
+    ours = runs.total(towards) - towards[runs.first] - towards[runs.resume] * (runs.gap > 0)
+    theirs, reordered = names.destination[name], ~verbatim & (runs.edit == PLAIN)
+    kept &= ~(reordered & (ours > 0) & (theirs > 0) & (ours != theirs))
     # A function word starts or ends a mention only if it does so in the name.
     kept &= verbatim | ((words.role[runs.first] <= PREFIX) & (words.role[last] <= PREFIX))
     kept &= verbatim | (runs.total(words.role == AUXILIARY) == 0)

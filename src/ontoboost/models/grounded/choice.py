@@ -3,15 +3,16 @@
 import numpy as np
 
 from ontoboost.models.grounded.abbreviations import Expanded
-from ontoboost.models.grounded.candidates import SAME_FORM, SAME_ORDER, Candidates
+from ontoboost.models.grounded.candidates import SAME_FORM, SAME_LEMMAS, SAME_ORDER, Candidates
 from ontoboost.models.grounded.features import Columns
 from ontoboost.models.grounded.index import Index
 from ontoboost.models.grounded.keys import Flags, Floats, Ints, groups, maxima
-from ontoboost.models.grounded.names import EXACT
+from ontoboost.models.grounded.morphology import ACTION, GERUND
+from ontoboost.models.grounded.names import EXACT, RELATED
 from ontoboost.models.grounded.support import find_overlaps
 from ontoboost.models.grounded.words import MIXED
 
-EVEN = 0.5
+EVEN, FAIR = 0.5, 0.35
 
 
 def choose(found: Candidates, words: Expanded, scores: Floats, *, nests: bool) -> Ints:
@@ -40,30 +41,40 @@ def choose(found: Candidates, words: Expanded, scores: Floats, *, nests: bool) -
     return np.array(sorted(chosen), np.int64)
 
 
-def plainly_named(found: Candidates, words: Expanded, index: Index, columns: Columns) -> Flags:
-    """A label or an exact synonym as it is written, perhaps in an ellipsis."""
+def least_scores(found: Candidates, words: Expanded, index: Index, columns: Columns) -> Floats:
+    """What a candidate is worth on the ontology's word alone, whatever a scorer makes of it.
+
+    A label, an exact synonym or a long one as written, perhaps in an ellipsis, has even odds. A
+    plain variant of a label or an exact synonym is just worth reporting.
+    """
     names = index.names[found.name]
     single = names.size == 1
-    as_written = found.likeness >= np.where(single & (names.shape >= MIXED), SAME_FORM, SAME_ORDER)
-    named = (
-        as_written
-        & (found.edits == columns["ellipsis"])
-        & (names.kind <= EXACT)
-        & (names.letters > 2)
+    whole = (
+        (found.edits == columns["ellipsis"]) & (names.letters > 2) & _on_word_edges(found, words)
     )
-    return np.asarray(named & _on_word_edges(found, words))
+    as_written = found.likeness >= np.where(single & (names.shape >= MIXED), SAME_FORM, SAME_ORDER)
+    inverted = (columns["prepositions"] > 0) == names.compound
+    is_thing = ~np.isin(names.ending, (ACTION, GERUND))
+    derived = columns["act_for_act"] | (columns["as_adjective"] & is_thing)
+    variant = (inverted & (found.likeness == SAME_LEMMAS) & ~single) | (
+        derived & (names.shape < MIXED)
+    )
+    exact, long = names.kind <= EXACT, (names.kind <= RELATED) & (names.size > 2)
+    floors = np.select([(exact | long) & as_written, exact & variant], [EVEN, FAIR], 0)
+    return np.asarray(floors * whole, np.float32)
 
 
-def trust(found: Candidates, scores: Floats, trusted: Flags) -> Floats:
-    """Give even odds to the best trusted candidate for some words, unless another whole name is
-    likely. A candidate with more edits then ranks below it."""
+def trust(found: Candidates, scores: Floats, floors: Floats) -> Floats:
+    """Raise the best candidate for some words to its floor, unless another name is written there
+    and is likelier. A looser match of those words then ranks below it."""
     place = groups(found.place)
-    lean = found.edits <= (found.gap > 0)
-    rival = maxima(place, scores * (trusted | lean & (scores >= EVEN)), len(found))[place]
-    raised = trusted & (scores >= rival)
-    scores = np.where(raised, np.maximum(scores, EVEN), scores)
-    lead = maxima(place, scores * raised, len(found))[place]
-    return np.where((lead > 0) & ~lean, np.minimum(scores, 1 - lead) * 0.99, scores)
+    written = (found.edits <= (found.gap > 0)) & (found.likeness >= SAME_ORDER)
+    top = (floors > 0) & (floors == maxima(place, floors, len(found))[place])
+    rivals = top | (written & (scores >= EVEN))
+    raised = top & (scores >= maxima(place, scores * rivals, len(found))[place])
+    scores = np.where(raised, np.maximum(scores, floors), scores)
+    lead = maxima(place, scores * (raised & (floors >= EVEN)), len(found))[place]
+    return np.where((lead > 0) & ~written, np.minimum(scores, 1 - lead) * 0.99, scores)
 
 
 def _on_word_edges(found: Candidates, words: Expanded) -> Flags:

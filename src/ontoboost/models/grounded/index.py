@@ -25,6 +25,7 @@ from ontoboost.models.grounded.names import (
     BROAD,
     MAX_WORDS,
     REMEMBERED,
+    SHARED,
     Bags,
     Name,
     Names,
@@ -90,6 +91,7 @@ class Index:
     roots: Keys
     root_counts: Array
     tails: Keys
+    tail_units: Array
     vocabulary: Keys
 
 
@@ -108,7 +110,7 @@ def build_index(names: Sequence[Name], wording: Wording, *, shorten: bool = True
     entries = Entries.join(parts)
     growing = make_filter(np.append(usage[0], _parts_of_names(table, bags, usable[remembered])))
     rewrites = list_rewrites(wording, trained_wording(table, bags.roots()))
-    singles = bags.words[bags.bounds[:-1][(table.kind == REMEMBERED) & (table.size == 1)]]
+    tails, tail_units = _tails(table, bags)
     return Index(
         names=table,
         texts=Strings.of(name.text for name in names),
@@ -118,8 +120,19 @@ def build_index(names: Sequence[Name], wording: Wording, *, shorten: bool = True
         roots=roots,
         root_counts=counts.astype(np.int32),
         vocabulary=np.unique(mix(np.repeat(table.concept, table.size), bags.words.root)[own]),
-        tails=np.unique(singles.folded[(singles.role == CONTENT) & (singles.letters > 3)]),
+        tails=tails,
+        tail_units=tail_units,
     )
+
+
+def _tails(table: Names, bags: Bags) -> tuple[Keys, Array]:
+    single = (table.kind == REMEMBERED) & (table.size == 1)
+    words = bags.words[bags.bounds[:-1][single]]
+    fit = (words.role == CONTENT) & (words.letters > 3)
+    units = table.unit[single][fit]
+    tails, examples, group = np.unique(words.folded[fit], return_index=True, return_inverse=True)
+    mixed = np.bincount(group, units != units[examples][group], len(tails)) > 0
+    return tails, np.where(mixed, SHARED, units[examples])
 
 
 def _without(

@@ -37,7 +37,6 @@ class Memory(Strict):
     unused: list[str]
     mentions: dict[str, list[str]]
     skips_articles: bool
-    nests: bool
 
 
 @dataclass(frozen=True)

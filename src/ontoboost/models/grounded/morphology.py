@@ -10,9 +10,8 @@ _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
     "sigma sigma tau upsilon phi chi psi omega"
 )
-_SYMBOLS = {0x3B1 + place: name for place, name in enumerate(_GREEK.split())} | {
-    ord("+"): "positive"
-}
+_SYMBOLS = {0x3B1 + place: name for place, name in enumerate(_GREEK.split())}
+_SIGNS = {"+": "positive"} | dict.fromkeys("-_\u2010\u2011\u2012\u2013\u2212", "negative")
 _BRITISH = [
     (re.compile(pattern), american)
     for pattern, american in (
@@ -92,7 +91,7 @@ _DOUBLED = re.compile(r"(?<=..)([a-z])\1+$")
 # How a word ends says what part it plays. The order is that of the feature: nouns come first.
 ACTION, PLURAL, BARE, ADJECTIVE, GERUND, PARTICIPLE, ADVERB = range(7)
 _ENDINGS = (
-    "ions?|sis|ment|ance|ence|ism",
+    "[tsx]ions?|sis|(?<=....)ment|ance|ence|ism",
     "[^sui]s",
     "",
     "al|ar|ic|ous|ary|ory|ive",
@@ -110,9 +109,11 @@ def fold(word: str) -> str:
     ('beta', 'muller', 'hemopoiesis', 'signaling')
     """
     word = word.lower()
-    if not word.isascii() or word == "+":
+    if word in _SIGNS:
+        return _SIGNS[word]
+    if not (word.isascii() and word.isalnum()):
         plain = unicodedata.normalize("NFKD", word).lower().translate(_SYMBOLS)
-        return "".join(filter(str.isalnum, plain)) or word
+        word = "".join(filter(str.isalnum, plain)) or word
     for pattern, american in _BRITISH:
         word = pattern.sub(american, word)
     return word

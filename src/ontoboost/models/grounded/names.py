@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontoboost.models.grounded.keys import Array, Ints, Keys, mix, running
+from ontoboost.models.grounded.keys import Array, Ints, Keys, keys_of, mix, running
 from ontoboost.models.grounded.tables import Table
-from ontoboost.models.grounded.words import BREAK, Words, is_prefix, split_words
+from ontoboost.models.grounded.words import ARTICLE, BREAK, COMMA, Words, split_words
 from ontoboost.ontology import Term
 
 KINDS = (
@@ -28,8 +28,8 @@ _SCOPES = {"EXACT": EXACT, "NARROW": NARROW, "RELATED": RELATED, "BROAD": BROAD}
 SHARED = -1
 MAX_WORDS = 60
 
-_REMARK = re.compile(r"\s+\([^()]*\)$")
-_HYPHENATED = re.compile(r"\b([^\W\d_]{2,6})-(?=[^\W\d_]{3})")
+_REMARK = re.compile(r"\s\([^()]*\)$|,\s[^,\d]*$")
+_TOWARDS = keys_of(["to", "into"])
 
 
 class Name(NamedTuple):
@@ -53,12 +53,14 @@ class Names(Table):
     size: Array
     lemmas: Keys
     order: Keys
+    destination: Keys
     folded: Keys
     form: Keys
     shape: Array
     ending: Array
     letters: Array
     breaks: Array
+    commas: Array
     compound: Array
 
 
@@ -68,7 +70,6 @@ class Bags:
 
     words: Words
     bounds: Ints
-    text: str
 
     def roots(self) -> list[tuple[int, ...]]:
         roots = self.words.root.tolist()
@@ -76,37 +77,32 @@ class Bags:
 
 
 def names_of(terms: Iterable[tuple[int, Term]]) -> Iterator[Name]:
-    """A name that ends with a remark in brackets is also a related name without it."""
+    """Without a last remark, in brackets or after a comma, a name is a related one."""
     for concept, term in terms:
         seen = set()
         for text, kind in [
             (term.label, LABEL),
             *((s.text, _SCOPES[s.scope]) for s in term.synonyms),
         ]:
-            for name in Name(text, concept, kind), Name(_REMARK.sub("", text), concept, RELATED):
+            for name in (
+                Name(text, concept, kind),
+                Name(_REMARK.sub("", text).rstrip(), concept, RELATED),
+            ):
                 if name.text not in seen:
                     seen.add(name.text)
                     yield name
 
 
-def close_up(text: str) -> str:
-    """Join a prefix to its word, as the search does in a text.
-
-    >>> close_up("post-synaptic T-cell")
-    'postsynaptic T-cell'
-    """
-    return _HYPHENATED.sub(lambda m: m[1] if is_prefix(m[1]) else m[0], text)
-
-
 def describe_names(names: Sequence[Name]) -> tuple[Names, Bags]:
-    texts = [close_up(" ".join(name.text.split())) for name in names]
-    text = "\n\n".join(texts)
-    words = split_words(text)
+    texts = [" ".join(name.text.split()) for name in names]
+    words = split_words("\n\n".join(texts))
     bounds = words.start.searchsorted(running(np.array([len(t) + 2 for t in texts], np.int64)))
     first, last = bounds[:-1], bounds[1:] - 1
     owners = np.repeat(np.arange(len(names)), np.diff(bounds))
     inner = np.arange(len(words)) != first[owners]
     content = words.content | ~inner | (np.arange(len(words)) == last[owners])
+
+    pairs, onward = order_keys(words)
 
     def total(values: Array) -> Array:
         return np.diff(running(values)[bounds])
@@ -122,7 +118,8 @@ def describe_names(names: Sequence[Name]) -> tuple[Names, Bags]:
         unit=np.array([name.unit for name in names], np.int32),
         size=total(content).astype(np.int32),
         lemmas=total(words.lemma * content),
-        order=total(words.lemma + neighbour_keys(words) * inner),
+        order=total(words.lemma * (words.role != ARTICLE) + pairs[:-1]) - pairs[onward[first]],
+        destination=total(destinations(words) * inner),
         folded=total(words.folded),
         form=total(words.form),
         shape=highest(words.shape),
@@ -130,10 +127,26 @@ def describe_names(names: Sequence[Name]) -> tuple[Names, Bags]:
         letters=np.minimum(total(words.letters), 255).astype(np.uint8),
         compound=total(~words.content) == 0,
         breaks=total((words.gap & BREAK > 0) & inner) > 0,
+        commas=total((words.gap & COMMA > 0) & inner) > 0,
     )
-    return table, Bags(words[content], running(table.size), text)
+    return table, Bags(words[content], running(table.size))
 
 
-def neighbour_keys(words: Words) -> Keys:
-    """For each word, a key of it and the word before. Their sum tells one order from another."""
-    return mix(np.roll(words.lemma, 1), words.lemma)
+def order_keys(words: Words) -> tuple[Keys, Ints]:
+    """For each word a key of it with the word before, and where the next such word is.
+
+    Their sum tells one order of words from another. Articles have no part in it.
+    """
+    counted = np.flatnonzero(words.role != ARTICLE)
+    keys = np.zeros(len(words) + 1, np.uint64)
+    keys[counted] = mix(np.roll(words.lemma[counted], 1), words.lemma[counted])
+    return keys, np.append(counted, len(words))[running(words.role != ARTICLE)]
+
+
+def destinations(words: Words) -> Keys:
+    """The root of each word that follows `to` or `into`, and 0 for any other."""
+    counted = np.flatnonzero(words.role != ARTICLE)
+    after = counted[1:][np.isin(words.folded[counted[:-1]], _TOWARDS)]
+    roots = np.zeros(len(words), np.uint64)
+    roots[after] = words.root[after]
+    return roots

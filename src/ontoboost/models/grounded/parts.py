@@ -61,18 +61,22 @@ def divide(catalogue: Catalogue, heads: Sequence[Head], *, whole: bool, foreign:
         unused = ids.intersection(head.memory.unused)
         taken |= ids
         if ids - unused:
-            habits = head.memory.model_dump(include={"skips_articles", "nests"})
-            parts.append((Role(head=place, **habits), _trained_part(catalogue, head, ids, unused)))
+            role = Role(
+                head=place,
+                skips_articles=head.memory.skips_articles,
+                nests=head.scorer.layout.nests,
+            )
+            parts.append((role, _trained_part(catalogue, head, ids, unused)))
         if whole and unused:
             silenced.append((Role(under=place), _neutral_part(catalogue, unused, strict=True)))
 
     known = {prefix_of(id) for head in heads for id in head.memory.judged}
     near, far = [], []
-    for (prefix, _), members in sorted(catalogue.families.items()):
+    for (prefix, namespace), members in sorted(catalogue.families.items()):
         begun = any(_mostly(own, members) for own in judged if own)
         if prefix not in known and (whole or foreign):
             far.append(members - taken)
-        elif prefix in known and (whole or begun or not claimed):
+        elif prefix in known and (whole or begun or not claimed or (foreign and not namespace)):
             near.append(members - taken)
     for groups, nests in ((near, False), (far, True)):
         parts += [(Role(nests=nests), _neutral_part(catalogue, ids)) for ids in _pooled(groups)]

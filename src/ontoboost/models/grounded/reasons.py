@@ -12,10 +12,9 @@ from ontoboost.models.grounded.candidates import (
     Candidates,
 )
 from ontoboost.models.grounded.index import Index
-from ontoboost.models.grounded.names import close_up
 from ontoboost.models.grounded.reading import Block
 from ontoboost.models.grounded.search import TAIL
-from ontoboost.models.grounded.words import CONJUNCTION, split_words
+from ontoboost.models.grounded.words import ARTICLE, CONJUNCTION, split_words
 
 _LIKENESS = {
     SAME_FORM: [],
@@ -57,12 +56,16 @@ def _steps(block: Block, found: Candidates, row: int, index: Index) -> Iterator[
         else:
             yield f"wording: {said} for {meant}" if meant else f"added: {said}"
     elif not expanded or found.likeness[row] < SAME_FOLDED:
-        yield from _LIKENESS.get(found.likeness[row], ["derivation"])
+        articles = (words.role[places] == ARTICLE).any() and found.likeness[row] == SAME_ORDER
+        yield from (
+            ["inflection or article"]
+            if articles
+            else _LIKENESS.get(found.likeness[row], ["derivation"])
+        )
 
 
 @lru_cache(maxsize=4096)
 def _content_words(name: str) -> list[tuple[int, str]]:
-    name = close_up(name)
     words = split_words(name)
     words = words[words.content]
     spans = zip(words.root.tolist(), words.start.tolist(), words.end.tolist(), strict=True)

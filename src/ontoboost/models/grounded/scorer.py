@@ -25,10 +25,14 @@ SIEVE_CUT = 0.01
 
 
 class Layout(Strict):
-    """The features that each stage reads, and the line that calibrates the judge's log odds."""
+    """The features that each stage reads, and the line that calibrates the judge's log odds.
+
+    With `nests`, the judge starts with no doubt about a candidate inside another.
+    """
 
     sieve: list[str]
     judge: list[str]
+    nests: bool = False
     slope: float = 1.0
     shift: float = 0.0
 
@@ -50,9 +54,9 @@ def sieve_prior(columns: Mapping[str, Array]) -> Array:
     return np.asarray(prior + 0.5 * (columns.get("concept_lemmas_odds", UNSEEN_ODDS) - UNSEEN_ODDS))
 
 
-def judge_prior(columns: Mapping[str, Array]) -> Array:
+def judge_prior(columns: Mapping[str, Array], *, nests: bool) -> Array:
     chance = np.clip(columns["chance"], SIEVE_CUT, 1 - SIEVE_CUT)
-    outdone = np.maximum(-columns["lead_here"], 0) + columns["best_longer"]
+    outdone = np.maximum(-columns["lead_here"], 0) + columns["best_longer"] * (not nests)
     return np.asarray(0.5 * np.log(chance / (1 - chance)) - 3.0 * outdone)
 
 
@@ -81,7 +85,7 @@ class ScorerRuntime:
             rows = np.flatnonzero(passed)
             columns = {name: column[rows] for name, column in columns.items()}
             columns |= support_features(found[rows], words, concepts, scores[rows])
-            judged = self._run(1, columns, layout.judge) + judge_prior(columns)
+            judged = self._run(1, columns, layout.judge) + judge_prior(columns, nests=layout.nests)
             scores[rows] = probability(layout.slope * judged + layout.shift)
         return scores, passed
 

@@ -19,6 +19,7 @@ from ontoboost.models.grounded.keys import (
     Keys,
     holds,
     key_of,
+    look_up,
     matching,
     may_hold,
     ranges,
@@ -26,12 +27,13 @@ from ontoboost.models.grounded.keys import (
 )
 from ontoboost.models.grounded.names import MAX_WORDS
 from ontoboost.models.grounded.tables import Table
-from ontoboost.models.grounded.words import BREAK, HYPHEN, PARAGRAPH, PREFIX, SPACE
+from ontoboost.models.grounded.words import BREAK, HYPHEN, NUMBER, PARAGRAPH, PREFIX, SPACE
 
 # An edit from 0 up is a row of the index's rewrites.
 PLAIN, TAIL, SHORT_FORM = -1, -2, -3
 MAX_SKIPPED = 5
 _MAX_FUNCTION_WORDS = 3
+_SEEDS_AT_ONCE = 8192
 _CUTS = range(2, 12)
 _LONGEST = 64
 
@@ -64,20 +66,37 @@ class Runs(Readings):
         return np.asarray(sums[self.stop] - sums[self.first] - sums[self.resume] + sums[self.gap])
 
 
-def find_runs(text: str, words: Expanded, index: Index) -> Runs:
-    readings = Readings.join(
-        [*_plain(text, words), _rewritten(words, index), _tails(text, words, index), _short(words)]
-    )
+def find_runs(text: str, words: Expanded, index: Index, units: Array | None = None) -> Runs:
+    """The runs whose bag is in the index."""
+    tails = _tails(text, words, index, units)
+    readings = Readings.join([*_plain(text, words), _rewritten(words, index), tails, _short(words)])
     readings = readings[may_hold(index.growing, readings.bag) | (readings.bag == 0)]
     readings = readings[np.argsort(readings.first, kind="stable")]
     offsets = readings.first.searchsorted(np.arange(len(words) + 1))
-    near, far = _reach(words)
-
     seeds = readings[words.opens[readings.first] & (readings.bag != 0)]
+    reach = _reach(words)
+    return Runs.join(
+        [
+            _grow(seeds[start : start + _SEEDS_AT_ONCE], readings, offsets, reach, words, index)
+            for start in range(0, len(seeds) + 1, _SEEDS_AT_ONCE)
+        ]
+    )
+
+
+def _grow(
+    seeds: Readings,
+    readings: Readings,
+    offsets: Ints,
+    reach: tuple[Ints, Ints],
+    words: Expanded,
+    index: Index,
+) -> Runs:
+    near, far = reach
     none = np.zeros(len(seeds), np.int64)
     runs = Runs(**vars(seeds), gap=none, resume=none, edited=seeds.first)
     found = [runs]
-    may_pause = np.append(words.opens, False)
+    # No gap follows a number: in a table of figures, any few are part of some chemical's name.
+    may_pause = np.append(words.opens, False) & np.append(False, words.shape != NUMBER)
     while len(runs):
         limit = np.where((runs.gap == 0) & may_pause[runs.stop], far[runs.stop], near[runs.stop])
         owners, added = ranges(offsets[runs.stop], offsets[limit])
@@ -100,7 +119,7 @@ def find_runs(text: str, words: Expanded, index: Index) -> Runs:
         runs = runs[sound & (runs.stop - runs.first <= MAX_WORDS)]
         found.append(runs)
     runs = Runs.join(found)
-    return runs[words.closes[runs.stop - 1]]
+    return runs[words.closes[runs.stop - 1] & holds(index.entries.bag, runs.bag)]
 
 
 def _reach(words: Expanded) -> tuple[Ints, Ints]:
@@ -126,8 +145,8 @@ def _readings(first: Ints, size: Ints | int, bag: Keys, edit: Ints | int) -> Rea
 
 
 def _plain(text: str, words: Expanded) -> list[Readings]:
-    """Each word, and each prefix closed up with the word after it."""
-    loose = np.isin(words.gap[1:], (HYPHEN, SPACE)) & (words.short[1:] == 0)
+    """Each word, and each loose prefix closed up with the word after it: `down regulation`."""
+    loose = (words.gap[1:] == SPACE) & (words.short[1:] == 0)
     prefixes = np.flatnonzero((words.role[:-1] == PREFIX) & (words.short[:-1] == 0) & loose)
     joined = (
         text[words.start[at] : words.end[at]] + text[words.start[at + 1] : words.end[at + 1]]
@@ -142,7 +161,7 @@ def _plain(text: str, words: Expanded) -> list[Readings]:
 
 def _rewritten(words: Expanded, index: Index) -> Readings:
     """One word or two, as what they may stand for. No word of an abbreviation is idle."""
-    singles = np.flatnonzero(words.content)
+    singles = np.flatnonzero(words.content & (words.shape != NUMBER))
     pairs = singles[:-1][(np.diff(singles) == 1) & (words.gap[singles[1:]] <= HYPHEN)]
     first = np.concatenate([singles, pairs])
     said = np.concatenate([words.root[singles], words.root[pairs] + words.root[pairs + 1]])
@@ -151,7 +170,7 @@ def _rewritten(words: Expanded, index: Index) -> Readings:
     return found[(found.bag != 0) | (words.short[found.first] == 0)]
 
 
-def _tails(text: str, words: Expanded, index: Index) -> Readings:
+def _tails(text: str, words: Expanded, index: Index, units: Array | None) -> Readings:
     """The end of a word, where that is a one-word training mention: `trans|membrane`."""
     long = np.flatnonzero(
         (words.letters > 5)
@@ -173,6 +192,9 @@ def _tails(text: str, words: Expanded, index: Index) -> Readings:
     for place in np.flatnonzero(cuts).tolist():
         roots[place] = _root(spelled[place][cuts[place] :])
     found = cuts[types] > 0
+    if units is not None:
+        chosen = endings[np.arange(len(known)), known.argmax(axis=1)]
+        found &= look_up(index.tails, index.tail_units, chosen)[types] != units[long]
     return replace(_readings(long[found], 1, roots[types][found], TAIL), cut=cuts[types][found])
 
 

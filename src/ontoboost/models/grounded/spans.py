@@ -1,19 +1,23 @@
 """From a candidate's words to the characters of its mention."""
 
 from ontoboost.document import Span, merge_spans
-from ontoboost.models.grounded.candidates import SAME_ORDER, Candidates
+from ontoboost.models.grounded.candidates import SAME_FOLDED, SAME_ORDER, Candidates
 from ontoboost.models.grounded.reading import Block
 from ontoboost.models.grounded.words import ARTICLE, CLOSE, PREPOSITION, SPACE
 
 
-def spans_of(block: Block, found: Candidates, row: int, *, skip_articles: bool) -> tuple[Span, ...]:
+def spans_of(
+    block: Block, found: Candidates, row: int, name: str, *, skip_articles: bool
+) -> tuple[Span, ...]:
     """A gap keeps the preposition that links its two sides: `formation of ... complexes`.
 
     A bracket that the mention does not both open and close is a gap too: `ES ... cells`.
     """
     words, first, stop = block.words, int(found.first[row]), int(found.stop[row])
     start, end = int(words.start[first] + found.cut[row]), int(words.end[stop - 1])
-    if stop - first == 1:
+    if name.startswith(("(", "[")) and block.text[start - 1 : start] in ("(", "["):
+        start -= 1
+    elif stop - first == 1:
         return ((start, end),)
     gap, resume = int(found.gap[row]), int(found.resume[row])
     verbatim = found.likeness[row] >= SAME_ORDER
@@ -24,7 +28,7 @@ def spans_of(block: Block, found: Candidates, row: int, *, skip_articles: bool) 
         kept[links[0]] = True
     for n, role in enumerate(roles[:-1]):
         article = role == ARTICLE and gaps[n] == SPACE and words.opens[first + n]
-        if n and article and skip_articles and not verbatim:
+        if n and article and skip_articles and found.likeness[row] < SAME_FOLDED:
             kept[n] = False
 
     spans: list[list[int]] = []

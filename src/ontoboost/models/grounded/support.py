@@ -12,8 +12,10 @@ from ontoboost.models.grounded.keys import (
     Flags,
     Floats,
     Ints,
+    Keys,
     group_sums,
     groups,
+    holds,
     maxima,
     mix,
     ranges,
@@ -56,7 +58,8 @@ def support_features(
     """`chance` is the sieve's probability for each candidate."""
     pairs = find_overlaps(found, words)
     mine, theirs = found.concept[pairs.one], found.concept[pairs.other]
-    same_concept = mine == theirs
+    same_concept, lineage = mine == theirs, _lineage(concepts, found.concept)
+    is_below, is_above = holds(lineage, mix(mine, theirs)), holds(lineage, mix(theirs, mine))
     gapped = found.gap[pairs.other] > 0
 
     def best(chosen: Flags) -> Floats:
@@ -71,11 +74,9 @@ def support_features(
         "best_shorter": best(pairs.around & ~pairs.inside),
         "best_crossing": best(crossing & ~gapped),
         "best_crossing_gapped": best(crossing & gapped),
-        "best_shorter_ancestor": best(pairs.around & _descends(concepts, mine, theirs)),
-        "best_longer_descendant": best(pairs.inside & _descends(concepts, theirs, mine)),
-        "best_here_descendant": best(
-            pairs.inside & pairs.around & _descends(concepts, theirs, mine)
-        ),
+        "best_shorter_ancestor": best(pairs.around & is_below),
+        "best_longer_descendant": best(pairs.inside & is_above),
+        "best_here_descendant": best(pairs.inside & pairs.around & is_above),
         "same_longer": best(same_concept & pairs.inside),
         "same_other": best(same_concept & ~pairs.inside),
     }
@@ -97,9 +98,10 @@ def support_features(
     return columns
 
 
-def _descends(concepts: Concepts, lower: Ints, upper: Ints) -> Flags:
-    owners, rows = concepts.kinship.of(lower)
-    return np.bincount(owners, concepts.kinship.ancestor[rows] == upper[owners], len(lower)) > 0
+def _lineage(concepts: Concepts, present: Ints) -> Keys:
+    """A sorted key for each of these concepts with each of its near ancestors."""
+    _, rows = concepts.kinship.of(np.unique(present))
+    return np.sort(mix(concepts.kinship.concept[rows], concepts.kinship.ancestor[rows]))
 
 
 def _relatives(found: Candidates, concepts: Concepts, belief: Floats) -> Columns:

@@ -48,9 +48,6 @@ class Strings:
     def __getitem__(self, place: int) -> str:
         return self.utf8[self.bounds[place] : self.bounds[place + 1]].tobytes().decode()
 
-    def all(self) -> list[str]:
-        return [self[place] for place in range(len(self))]
-
 
 def to_arrays(record: Any, name: str) -> dict[str, Array]:
     """The arrays of a dataclass, and of those inside it, by dotted name."""

@@ -10,7 +10,7 @@ import numpy as np
 from ontoboost.document import Alternative, Mention, Reason, covered_text
 from ontoboost.errors import OntoboostError
 from ontoboost.models.grounded.candidates import Candidates, find_candidates
-from ontoboost.models.grounded.choice import EVEN, choose, plainly_named, trust
+from ontoboost.models.grounded.choice import EVEN, choose, least_scores, trust
 from ontoboost.models.grounded.config import Sources
 from ontoboost.models.grounded.features import match_features
 from ontoboost.models.grounded.keys import Floats, look_up
@@ -72,22 +72,23 @@ class GroundedTagger:
         common = look_up(scorer.frequencies.word, scorer.frequencies.share, words.folded)
         columns = match_features(found, words, part.index, concepts, common)
         found, columns = found[rows], {name: column[rows] for name, column in columns.items()}
-        trusted = plainly_named(found, words, part.index, columns)
+        floors = least_scores(found, words, part.index, columns)
         if role.head is not None:
             counts = part.tallies.of(trait_keys(found, words, part.index, concepts))
             columns |= tally_features(counts)
-            trusted &= is_new(counts)
+            floors *= is_new(counts) & ~columns["derived"]
         scores, passed = scorer.score(found, words, concepts, columns)
-        scores = trust(found, scores, trusted)
+        scores = trust(found, scores, floors)
 
-        rows = np.flatnonzero((passed | trusted) & (scores >= min(self._min_score, EVEN)))
+        rows = np.flatnonzero((passed | (floors > 0)) & (scores >= min(self._min_score, EVEN)))
         rows = rows[choose(found[rows], words, scores[rows], nests=role.nests)]
         own = (found.first[rows] >= block.own.start) & (found.first[rows] < block.own.stop)
         for row in rows[own].tolist():
-            spans = spans_of(block, found, row, skip_articles=role.skips_articles)
             name, concept = found.name[row], found.concept[row]
+            matched = part.index.texts[name]
+            spans = spans_of(block, found, row, matched, skip_articles=role.skips_articles)
             reason = Reason(
-                matched=part.index.texts[name],
+                matched=matched,
                 source=KINDS[part.index.names.kind[name]],
                 rule=rule_of(block, found, row, part.index),
                 alternatives=self._runners_up(found, scores, row),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontoboost.models.grounded.abbreviations import Expanded
-from ontoboost.models.grounded.candidates import Candidates
+from ontoboost.models.grounded.candidates import SAME_ORDER, Candidates
 from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.features import Columns, gap_kinds
 from ontoboost.models.grounded.index import Index
@@ -93,7 +93,7 @@ def trait_keys(found: Candidates, words: Expanded, index: Index, concepts: Conce
     keys = np.stack(
         [
             mix(found.total(words.form), how),
-            lemmas,
+            mix(lemmas, found.likeness >= SAME_ORDER),
             mix(found.total(words.root * words.content), found.cut > 0),
             loose,
             before,

@@ -1,9 +1,10 @@
 """A text as arrays with a row a word. Python runs once for each distinct word, and is cached.
 
-A word is a run of letters, a run of digits, a Greek letter or a plus sign. What lies between two
-words is kept as flags.
+A word is a run of letters, a run of digits, a Greek letter or a sign of charge. What lies between
+two words is kept as flags.
 """
 
+import re
 import struct
 import unicodedata
 from dataclasses import dataclass
@@ -58,13 +59,23 @@ _ROLES = {
     for word in words.split()
 }
 # In capitals, any other is taken for a symbol, as in "vitamin A" and "AT content".
-_IN_TITLES = {"and", "by", "for", "from", "in", "of", "the", "to", "with"}
+_IN_TITLES = {word for word, role in _ROLES.items() if role >= CONJUNCTION} - {
+    "a",
+    "an",
+    "at",
+    "on",
+    "or",
+    "s",
+}
 LOWER, TITLE, MIXED, UPPER, NUMBER = range(5)
 
 _TYPE = np.dtype(
     [(name, "<u8") for name in ("root", "lemma", "folded", "form")]
     + [(name, "u1") for name in ("role", "shape", "ending", "letters")]
 )
+_LAST_LETTERS = re.compile(r"[^\W\d_]+$")
+_PREFIXED = re.compile(r"^\w{2,6}[-\u2010-\u2013]")
+_LONGEST_PREFIX = 6
 _PLACE_KEYS = keys_of(map(str, range(64)))
 # No word of a language is longer. A sequence or an address is, and is not worth reducing.
 _LONGEST_REDUCED = 64
@@ -104,6 +115,7 @@ def split_words(text: str) -> Words:
     distinct, places = np.unique(codes[rare], return_inverse=True)
     kinds[rare] = np.array([_kind(chr(code)) for code in distinct.tolist()], np.uint16)[places]
 
+    _read_hyphens(text, kinds)
     inside = np.pad(kinds & _WORD, 1)
     cut = (inside[1:] != inside[:-1]) | (inside[1:] == _ALONE)
     start, end = np.flatnonzero(cut & (inside[1:] > 0)), np.flatnonzero(cut & (inside[:-1] > 0))
@@ -120,14 +132,27 @@ def split_words(text: str) -> Words:
     return Words(start, end, _gaps(codes, kinds, start), *columns)
 
 
-def is_prefix(word: str) -> bool:
-    return _ROLES.get(word.lower()) == PREFIX
+def _read_hyphens(text: str, kinds: Array) -> None:
+    """After a prefix a hyphen is part of the word, and in `(-)` it is a word."""
+    padded = np.pad(kinds, 3)
+    places = np.flatnonzero(kinds == HYPHEN)
+    before, after = padded[places + 2], padded[places + 4]
+    kinds[places[(before == OPEN) & (after == CLOSE)]] = _ALONE
+    lettered = (
+        before & after & padded[places + 1] & padded[places + 5] & padded[places + 6]
+    ) == _LETTER
+    for place in places[lettered].tolist():
+        stem = _LAST_LETTERS.search(text[max(place - _LONGEST_PREFIX - 1, 0) : place])
+        if stem and _ROLES.get(stem[0].lower()) == PREFIX:
+            kinds[place] = _LETTER
 
 
 def _gaps(codes: Array, kinds: Array, start: Ints) -> Array:
     gap = np.full(len(start), BREAK | PARAGRAPH, np.uint16)
     gap[1:] = np.bitwise_or.reduceat(kinds & (_LETTER - 1), start)[:-1]
     gap[(gap & STOP > 0) & (gap & (SPACE | LINE) > 0)] |= BREAK
+    bulleted = (gap & (LINE | SPACE) == LINE | SPACE) & (gap & (HYPHEN | SIGN) > 0)
+    gap[bulleted] |= BREAK
     lines = np.flatnonzero(kinds & LINE)
     lines = lines[(codes[lines] != ord("\n")) | (codes[np.maximum(lines - 1, 0)] != ord("\r"))]
     following = start.searchsorted(lines)
@@ -158,6 +183,8 @@ def _describe(word: str) -> bytes:
     if len(word) <= _LONGEST_REDUCED:
         folded, singular = morphology.fold(word), morphology.fold(bare)
         lemma, root = morphology.lemma(singular), morphology.root(singular)
+    if len(bare) > 1:
+        bare = _PREFIXED.sub("", bare)
     if bare.isdigit():
         shape = NUMBER
     elif bare.isupper():
