@@ -79,4 +79,5 @@ def trust(found: Candidates, scores: Floats, floors: Floats) -> Floats:
 
 def _on_word_edges(found: Candidates, words: Expanded) -> Flags:
     """`loxP` in `loxP2` is not, since digits end a word only to the search."""
-    return np.asarray((words.gap[found.first] > 0) & (np.append(words.gap, 1)[found.stop] > 0))
+    apart = np.append(words.gap > 0, True)
+    return np.asarray(apart[found.first] & apart[found.stop])

@@ -57,7 +57,7 @@ class Frequencies(Table):
 
 def gap_kinds(words: Expanded) -> Array:
     """A small number for what precedes each word, and one more for the end of the text."""
-    gap = np.append(words.gap, BREAK)
+    gap = np.append(words.gap, np.uint16(BREAK))
     flags = (BREAK, COMMA, CLOSE, OPEN, STOP | SIGN, SLASH, HYPHEN, SPACE | LINE)
     return np.select([gap & flag > 0 for flag in flags], [8, 7, 6, 5, 3, 2, 1, 4], 0)
 
