@@ -32,7 +32,7 @@ def main(arch: str, work: Path) -> None:
         ]
 
     if arch == "grounded":
-        record("paper-split-grounded", {"test": scores(test), "training": cost})
+        record("paper-split-grounded", {"test": scores(test)})
         return
     ontoboost("predict", model, dataset, "--part", "dev", "-o", dev)
     ontoboost("tune", dev, *ontologies, "-o", params)

@@ -117,6 +117,14 @@ def test_a_model_can_be_saved_with_another_release(cli, taught, tmp_path):
     assert cli("train", taught, *SETS, "--ontology", other, "-o", tmp_path / "n").refused(other)
 
 
+def test_a_set_that_had_few_of_a_namespaces_concepts_does_not_report_the_rest(taught, tmp_path):
+    terms = (f"[Term]\nid: T:{word}\nname: {word}\nnamespace: parts\n" for word in ORGANS)
+    wider = toy.write(tmp_path / "wider.obo", "\n".join([toy.ONTOLOGY, *terms]))
+    train(taught, tmp_path / "m", "grounded", GroundedConfig(), sets=["PARTS"], ontology=[wider])
+    assert found("The lung.", tmp_path / "m") == []
+    assert found("The lung.", tmp_path / "m", wider) == [("T:lung", "lung")]
+
+
 def test_training_is_repeatable_from_a_corpus_or_a_dataset(grounded, taught, tmp_path):
     prepare(taught, tmp_path / "data", ["PARTS"], pipeline="builtin")
     train(tmp_path / "data", tmp_path / "m", "grounded", GroundedConfig())

@@ -64,7 +64,9 @@ def _read_parts(folder: Path) -> dict[str, Part]:
 def _unused_classes(folder: Path) -> list[str]:
     """An id starts each line. In an extension set, its substitutes follow."""
     lists = sorted(folder.glob("unused_classes*.txt"))
-    return [re.split(r"[\s,;]", line)[0] for path in lists for _, line in read_lines(path)]
+    return [
+        re.split(r"[\s,;]", line)[0].strip('"') for path in lists for _, line in read_lines(path)
+    ]
 
 
 def _ontology_files(folder: Path, earlier: Sequence[Path], fallback: Sequence[Path]) -> list[Path]:

@@ -47,8 +47,8 @@ class Division:
 def divide(catalogue: Catalogue, heads: Sequence[Head], *, whole: bool, foreign: bool) -> Division:
     """Each head takes the concepts that its corpus judged, and the new ones among them.
 
-    The neutral scorer takes what is left of a head's families; with `foreign`, the id prefixes
-    that no head knows; and with `whole`, everything else, unused classes too.
+    In a `foreign` ontology, the neutral scorer takes what is left of a head's families, and the id
+    prefixes that no head knows. With `whole` it takes everything else, unused classes too.
     """
     judged = [catalogue.live(head.memory.judged) for head in heads]
     claimed = set().union(*judged)
@@ -76,7 +76,7 @@ def divide(catalogue: Catalogue, heads: Sequence[Head], *, whole: bool, foreign:
         begun = any(_mostly(own, members) for own in judged if own)
         if prefix not in known and (whole or foreign):
             far.append(members - taken)
-        elif prefix in known and (whole or begun or not claimed or (foreign and not namespace)):
+        elif prefix in known and (whole or (foreign and (begun or not claimed or not namespace))):
             near.append(members - taken)
     for groups, nests in ((near, False), (far, True)):
         parts += [(Role(nests=nests), _neutral_part(catalogue, ids)) for ids in _pooled(groups)]
