@@ -13,7 +13,8 @@ from grounded_common import SETS, AnnotationSet
 
 from ontoboost.data.builtin_pipeline import BuiltinPipeline
 from ontoboost.data.dataset import Origin
-from ontoboost.models.fitting.heads import fit_neutral_scorer, neutral_examples
+from ontoboost.models.fitting.heads import neutral_examples
+from ontoboost.models.fitting.scorers import fit_neutral
 from ontoboost.models.grounded.config import GroundedConfig
 from ontoboost.models.grounded.model import NEUTRAL, scorer_files
 from ontoboost.models.saved import BUNDLED, GroundedRecipe, ModelFolder, write_folder
@@ -21,7 +22,7 @@ from ontoboost.models.saved import BUNDLED, GroundedRecipe, ModelFolder, write_f
 
 def neutral() -> None:
     sets = [AnnotationSet(name) for name in SETS]
-    scorer = fit_neutral_scorer([neutral_examples(s.syllabus(s.training)) for s in sets])
+    scorer = fit_neutral([neutral_examples(s.syllabus(s.training)) for s in sets])
     origin = Origin(sets=list(SETS), split="official", seed=0, pipeline=BuiltinPipeline.info)
     recipe = GroundedRecipe(origin=origin, config=GroundedConfig(), documents=sets[0].training)
     write_folder(ModelFolder(NEUTRAL, recipe, scorer_files(scorer, "neutral")))

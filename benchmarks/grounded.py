@@ -20,7 +20,8 @@ from multiprocessing import get_context
 from common import record
 from grounded_common import SETS, AnnotationSet
 
-from ontoboost.models.fitting.heads import fit_neutral_scorer, neutral_examples
+from ontoboost.models.fitting.heads import neutral_examples
+from ontoboost.models.fitting.scorers import fit_neutral
 from ontoboost.models.grounded.config import GroundedConfig, Sources
 
 FOLDS = 4
@@ -43,7 +44,7 @@ def on_test(name: str) -> dict:
 
 def untrained(names: tuple[str, ...]) -> dict:
     others = [annotation_set(name) for name in SETS if name not in names]
-    scorer = fit_neutral_scorer([neutral_examples(s.syllabus(s.training)) for s in others])
+    scorer = fit_neutral([neutral_examples(s.syllabus(s.training)) for s in others])
     figures = {}
     for own in map(annotation_set, names):
         tagger = own.untrained(scorer)

@@ -16,7 +16,7 @@ from ontoboost.models.fitting.scorers import Stage, trained_stages
 from ontoboost.models.grounded.config import GroundedConfig
 from ontoboost.models.grounded.features import gap_kinds
 from ontoboost.models.grounded.keys import look_up
-from ontoboost.models.grounded.lessons import count_words, remember
+from ontoboost.models.grounded.lessons import remember
 from ontoboost.models.grounded.scorer import probability
 from ontoboost.models.grounded.tagger import MIN_SCORE
 
@@ -79,7 +79,7 @@ def compare(name: str) -> dict[str, float]:
     lessons = syllabus.lessons(config.candidates)
     examples = examples_of(syllabus, lessons, config, remember(lessons, own.catalogue.numbers))
     stages = trained_stages(examples, config.training)
-    frequencies, _ = count_words(lessons)
+    frequencies = examples.frequencies
     context = windows(examples, frequencies.word[frequencies.share > 0.1])
     odds = {
         "trees": stages.judge.held_out(),

@@ -35,7 +35,7 @@ def train_sequence(
     sets: Sequence[str],
     ontology: Sequence[Path],
     pipeline: str | None,
-) -> SavedModel:
+) -> None:
     """Fit on the train part of a corpus or dataset, stop early on dev, and save to `output`.
 
     Progress is kept in `<output>.checkpoint` until the model is saved; the same call resumes it.
@@ -81,7 +81,6 @@ def train_sequence(
         "Saved epoch %d to %s. ONNX Runtime and Keras differ by at most %.0e.",
         *(best_epoch(history), output, difference),
     )
-    return model
 
 
 def check_export(trainer: "Trainer", runtime: Runtime, sentences: Sequence[Sentence]) -> float:

@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ontoboost.document import Mention
-from ontoboost.models.fitting.scorers import fit_neutral, fit_scorer
+from ontoboost.models.fitting.scorers import fit_scorer
 from ontoboost.models.grounded.catalogue import Catalogue
 from ontoboost.models.grounded.config import GroundedConfig, Sources
 from ontoboost.models.grounded.examples import Examples, make_examples
 from ontoboost.models.grounded.lessons import (
     Lesson,
-    count_words,
     excerpts,
     make_lessons,
     remember,
@@ -19,7 +18,6 @@ from ontoboost.models.grounded.lessons import (
 )
 from ontoboost.models.grounded.model import Head, Memory
 from ontoboost.models.grounded.names import Name
-from ontoboost.models.grounded.scorer import Scorer
 
 # A family with a smaller share of a set's mentions holds strays, such as a term that has moved.
 _STRAYS = 0.01
@@ -60,17 +58,13 @@ def fit_head(syllabus: Syllabus, config: GroundedConfig) -> Head:
         mentions=mentions,
         skips_articles=skips_articles(lessons),
     )
-    scorer = fit_scorer(examples, count_words(lessons)[0], config.training)
+    scorer = fit_scorer(examples, config.training)
     return Head(memory, examples.tallies, scorer)
 
 
 def neutral_examples(syllabus: Syllabus) -> Examples:
     """The candidates that the ontology alone gives, with nothing remembered."""
     return examples_of(syllabus, syllabus.lessons(Sources()), GroundedConfig(), [])
-
-
-def fit_neutral_scorer(sets: Sequence[Examples]) -> Scorer:
-    return fit_neutral(sets, count_words(sets[0].lessons)[0])
 
 
 def scope_of(syllabus: Syllabus) -> tuple[set[str], set[str]]:

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from ontoboost.models.fitting.trees import fit_trees, log_odds, trees_to_onnx
 from ontoboost.models.grounded.config import Fitting
 from ontoboost.models.grounded.examples import Examples
-from ontoboost.models.grounded.features import Columns, Frequencies
+from ontoboost.models.grounded.features import Columns, join_columns
 from ontoboost.models.grounded.keys import Array, Flags, Floats, group_sums, groups, mix
 from ontoboost.models.grounded.lessons import nests
 from ontoboost.models.grounded.scorer import (
@@ -93,7 +93,7 @@ class Stages:
     nests: bool
 
 
-def fit_scorer(examples: Examples, frequencies: Frequencies, config: Fitting) -> Scorer:
+def fit_scorer(examples: Examples, config: Fitting) -> Scorer:
     stages = trained_stages(examples, config)
     slope, shift = _calibrate(stages.judge.held_out(), stages.judge.right)
     layout = Layout(
@@ -103,7 +103,7 @@ def fit_scorer(examples: Examples, frequencies: Frequencies, config: Fitting) ->
         slope=slope,
         shift=shift,
     )
-    return Scorer(layout, stages.sieve.graph(), stages.judge.graph(), frequencies)
+    return Scorer(layout, stages.sieve.graph(), stages.judge.graph(), examples.frequencies)
 
 
 def trained_stages(examples: Examples, config: Fitting) -> Stages:
@@ -120,7 +120,7 @@ def trained_stages(examples: Examples, config: Fitting) -> Stages:
     return _stages([examples], repeats**-0.6, order[examples.documents] % FOLDS, (sieve, judge))
 
 
-def fit_neutral(sets: Sequence[Examples], frequencies: Frequencies) -> Scorer:
+def fit_neutral(sets: Sequence[Examples]) -> Scorer:
     """A wording counts little more than once, so that no ontology's favourites are learned."""
     shared = {"num_leaves": 8, "feature_fraction": 0.4, "monotone_constraints_method": "advanced"}
     sieve = shared | {"num_iterations": 120, "learning_rate": 0.15, "min_sum_hessian_in_leaf": 1}
@@ -130,7 +130,7 @@ def fit_neutral(sets: Sequence[Examples], frequencies: Frequencies) -> Scorer:
     folds = np.concatenate([examples.documents % FOLDS for examples in sets])
     stages = _stages(sets, weights, folds, (sieve, judge), (_NEUTRAL_SIEVE, _NEUTRAL_JUDGE))
     layout = Layout(sieve=stages.sieve.names, judge=stages.judge.names)
-    return Scorer(layout, stages.sieve.graph(), stages.judge.graph(), frequencies)
+    return Scorer(layout, stages.sieve.graph(), stages.judge.graph(), sets[0].frequencies)
 
 
 def _stages(
@@ -156,7 +156,7 @@ def _stages(
 
     # The sieve judges a candidate alone, so one that loses to a longer mention teaches it nothing.
     alone = ~np.concatenate([examples.shadowed for examples in sets])
-    columns = _joined([examples.columns for examples in sets])
+    columns = join_columns([examples.columns for examples in sets])
     sieve = stage(0, columns, slice(None), alone)
     chance = probability(sieve.held_out())
 
@@ -170,12 +170,8 @@ def _stages(
                 support_features(found[rows], words, examples.concepts, chance[start + rows])
             )
             start += len(found)
-    columns = {name: column[passed] for name, column in columns.items()} | _joined(support)
+    columns = {name: column[passed] for name, column in columns.items()} | join_columns(support)
     return Stages(sieve, stage(1, columns, passed, passed[passed]), passed, nested)
-
-
-def _joined(parts: Sequence[Columns]) -> Columns:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def _calibrate(odds: Array, right: Flags) -> tuple[float, float]:

@@ -6,16 +6,14 @@ from typing import Any
 import lightgbm
 import numpy as np
 import onnx
-from numpy.typing import NDArray
 from onnx import TensorProto, helper
 
 from ontoboost.errors import OntoboostError
+from ontoboost.models.grounded.keys import Array
 from ontoboost.models.session import start_session
 
 # In log odds. The graph adds its leaves in single precision.
 EXPORT_TOLERANCE = 1e-3
-
-Array = NDArray[Any]
 
 
 def fit_trees(

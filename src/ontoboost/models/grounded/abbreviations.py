@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontoboost.models.grounded.keys import Array, Flags, Ints, Keys, mix, ranges
-from ontoboost.models.grounded.morphology import fold
+from ontoboost.models.grounded.morphology import bare_acronym, fold
 from ontoboost.models.grounded.words import (
     AUXILIARY,
     BREAK,
@@ -92,9 +92,8 @@ def _definitions(text: str, words: Words) -> Iterator[_Definition]:
         first = max(short.start - min(len(letters) + 5, 2 * len(letters) + 1), 0)
         stops = np.flatnonzero(words.gap[first + 1 : short.start] & (BREAK | OPEN | CLOSE))
         window = range(first + (stops[-1] + 1 if len(stops) else 0), short.start)
-        for size in _fits(letters, spelled(window), words.role[window.start : window.stop]):
+        if size := _fit(letters, spelled(window), words.role[window.start : window.stop]):
             yield _Definition(short, window[-size:])
-            break
     for found in _BEFORE.finditer(text):
         before = text[max(found.start() - 14, 0) : found.start()].split()[-1:]
         long = between(*found.span(1))
@@ -115,13 +114,12 @@ def _is_short_form(text: str) -> bool:
 
 
 def _letters(short: list[str]) -> list[str]:
-    if short[-1][-1] == "s" and len(short[-1]) > 2 and short[-1][-2].isupper():
-        short = [*short[:-1], short[-1][:-1]]
-    return [fold(char)[0] for word in short for char in word]
+    singular = [*short[:-1], bare_acronym(short[-1])]
+    return [fold(char)[0] for word in singular for char in word]
 
 
-def _fits(letters: list[str], window: list[str], roles: Array) -> Iterator[int]:
-    """How many of the last words may be the long form, likeliest first.
+def _fit(letters: list[str], window: list[str], roles: Array) -> int:
+    """How many of the last words are most likely the long form, or 0.
 
     The letters occur in order, and the first starts the first word, as in Schwartz and Hearst
     (2003). Readings in which every word gives its initial come first.
@@ -141,7 +139,7 @@ def _fits(letters: list[str], window: list[str], roles: Array) -> Iterator[int]:
             initials = all(word[0] in rest for word in needed)
             if initials or (letters[-1] in long[-1] and size <= len(letters) + 1):
                 fitting.append((not initials, -size if initials else size))
-    return (abs(size) for _, size in sorted(fitting))
+    return abs(min(fitting)[1]) if fitting else 0
 
 
 def _uses(words: Words, definitions: list[_Definition]) -> Iterator[tuple[range, range]]:

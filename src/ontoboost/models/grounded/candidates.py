@@ -176,12 +176,9 @@ def _plausible(runs: Runs, words: Expanded, index: Index, name: Ints, likeness: 
     breaks = runs.total(words.gap & BREAK > 0) - (words.gap[runs.first] & BREAK > 0)
     kept = (breaks == 0) | (verbatim & names.breaks[name])
     # Words with a comma between are items of a list, unless the name has one too.
-    has_comma = words.gap & COMMA > 0
-    commas = runs.total(has_comma) - has_comma[runs.first] - has_comma[runs.resume] * (runs.gap > 0)
-    kept &= (commas == 0) | names.commas[name]
+    kept &= (runs.inner(words.gap & COMMA > 0) == 0) | names.commas[name]
     # Word order is free, but not direction: transport to the Golgi is not transport to the ER.
-    towards = destinations(words)
-    ours = runs.total(towards) - towards[runs.first] - towards[runs.resume] * (runs.gap > 0)
+    ours = runs.inner(destinations(words))
     theirs, reordered = names.destination[name], ~verbatim & (runs.edit == PLAIN)
     kept &= ~(reordered & (ours > 0) & (theirs > 0) & (ours != theirs))
     # A function word starts or ends a mention only if it does so in the name.

@@ -21,7 +21,7 @@ class Catalogue:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.numbers = live_numbers(ontology)
-        self.concepts = list_concepts(ontology)
+        self.concepts = list_concepts(ontology, self.numbers)
         self.families: dict[Family, set[str]] = defaultdict(set)
         for id in self.numbers:
             self.families[self.family(id)].add(id)

@@ -55,12 +55,11 @@ class Concepts:
 
 
 def live_numbers(ontology: Ontology) -> dict[str, int]:
-    """The number that `list_concepts` gives each live id."""
+    """The number of each live concept, for `list_concepts`."""
     return {id: n for n, id in enumerate(sorted(t.id for t in ontology.values() if not t.obsolete))}
 
 
-def list_concepts(ontology: Ontology) -> Concepts:
-    numbers = live_numbers(ontology)
+def list_concepts(ontology: Ontology, numbers: dict[str, int]) -> Concepts:
     ids = [*ontology, *(alt for term in ontology.values() for alt in term.alt_ids)]
     aliases = {id: numbers[live] for id in ids if (live := ontology.resolve(id))}
     edges = [

@@ -9,7 +9,7 @@ from ontoboost.models.grounded.candidates import Candidates, find_candidates, pl
 from ontoboost.models.grounded.catalogue import Catalogue
 from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.config import Sources
-from ontoboost.models.grounded.features import Columns, match_features
+from ontoboost.models.grounded.features import Columns, Frequencies, join_columns, match_features
 from ontoboost.models.grounded.index import Index
 from ontoboost.models.grounded.keys import Flags, Ints, Keys, groups, look_up, mix
 from ontoboost.models.grounded.lessons import Lesson, count_words, covered
@@ -33,6 +33,7 @@ class Examples:
     wordings: Keys
     documents: Ints
     tallies: Tallies
+    frequencies: Frequencies
 
     def __len__(self) -> int:
         return len(self.right)
@@ -69,7 +70,7 @@ def make_examples(
             )
         )
     right, shadowed, wordings, units, traits = map(np.concatenate, zip(*rows, strict=True))
-    columns = {name: np.concatenate([part[name] for part in features]) for name in features[0]}
+    columns = join_columns(features)
     tallies = Tallies.empty()
     if tally:
         keys = concepts.keys[np.concatenate([own.concept for own in found])]
@@ -77,7 +78,9 @@ def make_examples(
         columns |= tally_features(others)
     owners = groups(np.array([lesson.document for lesson in lessons]))
     owners = np.repeat(owners, [len(own) for own in found])
-    return Examples(lessons, concepts, found, columns, right, shadowed, wordings, owners, tallies)
+    return Examples(
+        lessons, concepts, found, columns, right, shadowed, wordings, owners, tallies, frequencies
+    )
 
 
 def _label(lesson: Lesson, found: Candidates, numbers: Mapping[str, int]) -> tuple[Flags, Flags]:

@@ -1,5 +1,6 @@
 """What a scorer sees of a candidate without any label: the match, its neighbours, the document."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -53,6 +54,10 @@ class Frequencies(Table):
 
     word: Keys
     share: Floats
+
+
+def join_columns(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def gap_kinds(words: Expanded) -> Array:
@@ -129,8 +134,7 @@ def _run(found: Candidates, words: Expanded, common: Array) -> Columns:
     thousandths = (np.where(words.content, common, 0) * 1000).astype(np.int64)
 
     def inner(flags: int) -> Array:
-        has = words.gap & flags > 0
-        return np.asarray(found.total(has) - has[found.first] - has[found.resume] * gapped)
+        return found.inner(words.gap & flags > 0)
 
     def skipped(values: Array) -> Array:
         sums = running(values)

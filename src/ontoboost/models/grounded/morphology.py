@@ -119,6 +119,11 @@ def fold(word: str) -> str:
     return word
 
 
+def bare_acronym(word: str) -> str:
+    """`RNAs` without the s of its plural. Any other word is as it was."""
+    return word[:-1] if len(word) > 2 and word[-1] == "s" and word[-2].isupper() else word
+
+
 def lemma(folded: str) -> str:
     """The same for a singular and its plural, and for a number in Roman and Arabic numerals.
 

@@ -65,6 +65,11 @@ class Runs(Readings):
         sums = running(values)
         return np.asarray(sums[self.stop] - sums[self.first] - sums[self.resume] + sums[self.gap])
 
+    def inner(self, values: Array) -> Array:
+        """As `total`, for what precedes a word: without the word that starts each fragment."""
+        starting = values[self.resume] * (self.gap > 0)
+        return np.asarray(self.total(values) - values[self.first] - starting)
+
 
 def find_runs(text: str, words: Expanded, index: Index, units: Array | None = None) -> Runs:
     """The runs whose bag is in the index."""

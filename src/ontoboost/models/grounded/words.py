@@ -178,7 +178,7 @@ _ASCII = np.array([_kind(chr(code)) for code in range(128)], np.uint16)
 @lru_cache(maxsize=2**17)
 def _describe(word: str) -> bytes:
     # The s of an acronym's plural is no part of its shape or its lemma.
-    bare = word[:-1] if word[-1] == "s" and len(word) > 2 and word[-2].isupper() else word
+    bare = morphology.bare_acronym(word)
     folded = lemma = root = word.lower()
     if len(word) <= _LONGEST_REDUCED:
         folded, singular = morphology.fold(word), morphology.fold(bare)
