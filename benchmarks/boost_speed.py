@@ -70,7 +70,7 @@ def main(arch: str, work: Path) -> None:
     trainer = Trainer(config, dataset.sentences["train"], ontology)
     trainer.run_epoch(0)  # TensorFlow traces the step in this one
     epoch, _ = timed(lambda: trainer.run_epoch(1), 1)
-    options = (*ontology_options(folder), "--trials", 200, "-o", work / "timed-params.json")
+    options = (*ontology_options(folder), "--method", "paper", "-o", work / "timed-params.json")
     tune = 60 * measured("tune", dev, *options)["minutes"]
     figures["tune"] = {"seconds": tune, "epoch_seconds": epoch, "epochs": tune / epoch}
     record("boost-speed", {"arch": arch, "tokens": len(dump.leading), **figures})

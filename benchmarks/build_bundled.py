@@ -16,16 +16,20 @@ from ontoboost.data.dataset import Origin
 from ontoboost.models.fitting.heads import neutral_examples
 from ontoboost.models.fitting.scorers import fit_neutral
 from ontoboost.models.grounded.config import GroundedConfig
+from ontoboost.models.grounded.matcher import BOOSTING_SCORER
 from ontoboost.models.grounded.model import NEUTRAL, scorer_files
 from ontoboost.models.saved import BUNDLED, GroundedRecipe, ModelFolder, write_folder
 
 
 def neutral() -> None:
     sets = [AnnotationSet(name) for name in SETS]
-    scorer = fit_neutral([neutral_examples(s.syllabus(s.training)) for s in sets])
+    examples = {s.name: neutral_examples(s.syllabus(s.training)) for s in sets}
+    files = scorer_files(fit_neutral(list(examples.values())), "neutral")
+    without_go = [found for name, found in examples.items() if name not in GO_SETS.split(",")]
+    files |= scorer_files(fit_neutral(without_go), BOOSTING_SCORER)
     origin = Origin(sets=list(SETS), split="official", seed=0, pipeline=BuiltinPipeline.info)
     recipe = GroundedRecipe(origin=origin, config=GroundedConfig(), documents=sets[0].training)
-    write_folder(ModelFolder(NEUTRAL, recipe, scorer_files(scorer, "neutral")))
+    write_folder(ModelFolder(NEUTRAL, files, recipe))
 
 
 def go() -> None:

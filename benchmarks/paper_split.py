@@ -35,7 +35,7 @@ def main(arch: str, work: Path) -> None:
         record("paper-split-grounded", {"test": scores(test)})
         return
     ontoboost("predict", model, dataset, "--part", "dev", "-o", dev)
-    ontoboost("tune", dev, *ontologies, "-o", params)
+    ontoboost("tune", dev, *ontologies, "--method", "paper", "-o", params)
     ontoboost("boost", test, *ontologies, "--params", params, "-o", boosted)
     saved = read_model(model)
     history = saved.recipe.history

@@ -11,11 +11,11 @@ import numpy as np
 from common import record
 from grounded_common import AnnotationSet
 
+from ontoboost.columns.keys import look_up
 from ontoboost.models.fitting.heads import examples_of
 from ontoboost.models.fitting.scorers import Stage, trained_stages
 from ontoboost.models.grounded.config import GroundedConfig
 from ontoboost.models.grounded.features import gap_kinds
-from ontoboost.models.grounded.keys import look_up
 from ontoboost.models.grounded.lessons import remember
 from ontoboost.models.grounded.scorer import probability
 from ontoboost.models.grounded.tagger import MIN_SCORE

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import ontoboost
 from ontoboost import Mention
-from ontoboost.boosting.params import Formula, Params, write_params
+from ontoboost.boosting.params import Formula, Params
 from ontoboost.document import Document, merge_spans
 from ontoboost.formats.jsonl import documents_to_jsonl, read_jsonl
 from ontoboost.formats.table import documents_to_table
@@ -77,9 +77,7 @@ def test_another_release_gives_only_its_live_ids(model, tmp_path):
 def test_parameters_turn_boosting_on(model, tagger, tmp_path):
     # With these counts O carries almost no information, so any runner-up beats it.
     formula = Formula(alpha=0, beta=1, k=2, threshold=0)
-    write_params(
-        Params(formula=formula, counts={"O": 10**15, "B-T:nucleus": 1}), tmp_path / "p.json"
-    )
+    Params(formula=formula, counts={"O": 10**15, "B-T:nucleus": 1}).save(tmp_path / "p.json")
     assert tagger.annotate("The mouse was studied.") == []
     assert ontoboost.load(model, params=tmp_path / "p.json").annotate("The mouse was studied.")
 

@@ -20,6 +20,7 @@ CONCEPTS = ["T:part", "T:organelle", "T:nucleus", "T:vacuole", "T:division", "T:
 TAGS = ["O", *(f"{prefix}-{concept}" for prefix in "BI" for concept in CONCEPTS)]
 COUNTS = {tag: 9973 if tag == "O" else 3 + 7 * place for place, tag in enumerate(TAGS[:-1])}
 FORMULA = ("--alpha", 0.5, "--beta", 0.5, "-k", 3, "--threshold", 0.1)
+PAPER = ("--method", "paper")
 
 distributions = st.dictionaries(st.sampled_from(TAGS), st.integers(0, 999), min_size=1).map(
     lambda weights: {tag: w / (sum(weights.values()) + 1) for tag, w in weights.items()}
@@ -133,7 +134,7 @@ def test_tuned_parameters_gain_and_carry_their_counts(cli, obo, counts, tmp_path
     right = ({"O": 0.9, "B-T:nucleus": 0.1}, "O")
     dump = toy.write_lines(tmp_path / "dev.jsonl", [line(missed, right)])
     for name in ("p.json", "again.json"):
-        cli("tune", dump, "--ontology", obo, "--counts", counts, "-o", tmp_path / name)
+        cli("tune", dump, "--ontology", obo, *PAPER, "--counts", counts, "-o", tmp_path / name)
     params = read_params(tmp_path / "p.json")
     assert (params.tuning.similarity_before, params.tuning.similarity_after) == (0, 1)
     assert params == read_params(tmp_path / "again.json")
@@ -145,7 +146,8 @@ def test_tuned_parameters_gain_and_carry_their_counts(cli, obo, counts, tmp_path
 def test_tuning_never_scores_below_no_boosting(cli, obo, tmp_path, seed):
     tokens = [({"O": 0.51, "B-T:nucleus": 0.49}, "O")] * 9 + [({"B-T:part": 1}, "B-T:part")]
     dump = toy.write_lines(tmp_path / "dev.jsonl", [line(*tokens)])
-    run = cli("tune", dump, "--ontology", obo, "--trials", 1, "--seed", seed, "-o", tmp_path / "p")
+    options = (*PAPER, "--trials", 1, "--seed", seed)
+    run = cli("tune", dump, "--ontology", obo, *options, "-o", tmp_path / "p")
     assert "gold tags are counted" in run.err
     assert read_params(tmp_path / "p").formula == NO_BOOSTING
 

@@ -55,7 +55,7 @@ def test_stops_early_and_keeps_the_best_epoch(dataset, ontology, small_config, t
     trainer = Trainer(make_config("a1", settings), parts["train"], ontology)
     networks = []
 
-    def score(_):
+    def score(*_):
         networks.append(network_to_onnx(trainer.network))
         return TokenScores([0.2, 0.6, 0.5, 0.4, 0.9][len(networks) - 1], 0, 1)
 
@@ -141,10 +141,10 @@ def test_the_printed_config_reads_back(tmp_path, arch, preset):
 def test_the_docs_give_every_default():
     page = (Path(__file__).parents[1] / "docs/training.md").read_text("utf-8")
     a1, a2 = (make_config(arch).model_dump() for arch in ("a1", "a2"))
-    for table in ("inputs", "network", "loss", "training"):
+    for table in a1.keys() - {"preset"}:
         for key, value in a1[table].items():
             shown = " / ".join(dict.fromkeys(str(v).lower() for v in (value, a2[table][key])))
-            shown = shown.replace("none", "as the dataset")
+            shown = "as the dataset" if value is None else shown or '""'
             assert f"| `{table}.{key}` | {shown} |" in page
 
 

@@ -73,6 +73,8 @@ batch_size = 8
 learning_rate = 0.03
 untagged_share = 1.0
 """
+# Without the character GRU, which takes most of the time to compile.
+WORDS_CONFIG = f"[inputs]\ncharacters = false\n{SMALL_CONFIG}"
 
 
 def knowtator(mentions):

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
-from ontoboost.boosting.params import check_counts, read_params
+from ontoboost.boosting.params import Evidence, check_counts, read_params
 from ontoboost.data.iob import concepts_of
 from ontoboost.data.pipelines import load_pipeline
 from ontoboost.document import Document
 from ontoboost.errors import FileError, OntoboostError
 from ontoboost.files import decode, files_in, read_text
 from ontoboost.models.grounded.loading import load_grounded
+from ontoboost.models.inputs.outside import OutsideInputs
 from ontoboost.models.runtime import Runtime
 from ontoboost.models.saved import BUNDLED, GroundedRecipe, ModelFolder, read_folder, sequence_model
 from ontoboost.models.tagger import SequenceTagger, Tagger
@@ -33,13 +34,15 @@ def load(
     min_score: float | None = None,
     params: StrPath | None = None,
     pipeline: str | None = None,
+    moved: Sequence[StrPath] = (),
 ) -> Tagger:
     """Load the model in the folder `path`, or the bundled Gene Ontology model.
 
     `ontology` (OBO files, or an `Ontology`) is another release of the model's ontology, or any
     other ontology. `branches` keeps the concepts at or below these ids, and `min_score` the
     mentions that are at least this likely. For A1 and A2, `params` from `ontoboost tune` turns
-    boosting on, and `pipeline` says where the model's spaCy pipeline is, if it has moved.
+    boosting on, and `pipeline` says where the model's spaCy pipeline is, if it has moved. `moved`
+    does so for its word encoder and lexicons.
     """
     if min_score is not None and not 0 <= min_score <= 1:
         raise OntoboostError(f"The least score is a probability, from 0 to 1, not {min_score}.")
@@ -50,9 +53,10 @@ def load(
     given = files if isinstance(files, Ontology) else [Path(file) for file in files]
     branches = [branches] if isinstance(branches, str) else branches
     if not isinstance(folder.recipe, GroundedRecipe):
-        return _load_sequence(folder, given, branches, min_score or 0, params, pipeline)
-    if params or pipeline:
-        option = "--params" if params else "--pipeline"
+        places = [Path(p) for p in ([moved] if isinstance(moved, str | PathLike) else moved)]
+        return _load_sequence(folder, given, branches, min_score or 0, params, pipeline, places)
+    if params or pipeline or moved:
+        option = "--params" if params else "--pipeline" if pipeline else "--moved"
         raise OntoboostError(
             f"{option} is for A1 and A2, and this model is grounded. Leave it out."
         )
@@ -66,28 +70,33 @@ def _load_sequence(
     min_score: float,
     params: StrPath | None,
     pipeline: str | None,
+    moved: Sequence[Path],
 ) -> Tagger:
     model = sequence_model(folder)
-    concepts = concepts_of(model.lexicon.counts)
+    recipe, concepts = model.recipe, concepts_of(model.lexicon.counts)
     if ontology:
         hierarchy = ontology if isinstance(ontology, Ontology) else read_obo(*ontology)
         terms = _live_terms(concepts, hierarchy, folder.path)
     else:
         hierarchy = Ontology(model.lexicon.terms)
         terms = {concept: hierarchy.term_for(concept) for concept in concepts}
+    booster, top = None, 1
+    if params:
+        from ontoboost.models.boosters import load_booster  # SciPy is slow to import
+
+        stored = read_params(Path(params))
+        check_counts(stored.counts, list(model.lexicon.counts), params)
+        booster = load_booster(stored.formula, stored.counts, hierarchy, Path(params))
+        top = stored.formula.tags_read
+        if isinstance(stored.formula, Evidence):
+            terms |= {id: term for id, term in hierarchy.items() if not term.obsolete}
+            if not ontology:
+                log.warning("With no --ontology, boosting knows only the model's own concepts.")
     if branches:
         terms = _within(terms, branches, hierarchy)
-    boosting = read_params(Path(params)) if params else None
-    if boosting:
-        check_counts(boosting.counts, list(model.lexicon.counts), params)
-    return SequenceTagger(
-        load_pipeline(pipeline, model.recipe.origin.pipeline),
-        Runtime(model, folder.path),
-        terms,
-        hierarchy,
-        boosting,
-        min_score,
-    )
+    tokeniser = load_pipeline(pipeline, recipe.origin.pipeline)
+    runtime = Runtime(model, folder.path, OutsideInputs(recipe.config, recipe.sha256, moved))
+    return SequenceTagger(tokeniser, runtime, terms, booster, top, min_score)
 
 
 def _live_terms(concepts: set[str], ontology: Ontology, model: object) -> dict[str, Term]:

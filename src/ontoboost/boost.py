@@ -1,110 +1,111 @@
-"""Tuning Ontology Boosting on a dump, and applying it to another."""
+"""Applying Ontology Boosting to a dump."""
 
 import logging
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from ontoboost.boosting.dump import Dump
-from ontoboost.boosting.dump_files import is_compact, read_dump, write_dump
-from ontoboost.boosting.dump_jsonl import add_tags_to_jsonl_dump
-from ontoboost.boosting.params import (
-    Formula,
-    Params,
-    check_counts,
-    read_counts,
-    read_params,
-    write_params,
-)
-from ontoboost.boosting.reweighting import Booster
-from ontoboost.data.iob import OUTSIDE, concepts_of
+from ontoboost.boosting.audit import Audit
+from ontoboost.boosting.dense import DenseDump, Placed
+from ontoboost.boosting.dense_output import tags_path, write_tag_array
+from ontoboost.boosting.dump import Dump, join_dumps
+from ontoboost.boosting.dump_files import DumpFiles, is_compact, is_jsonl, read_dump, write_dump
+from ontoboost.boosting.dump_jsonl import add_tags_to_jsonl_dump, write_jsonl_dumps
+from ontoboost.boosting.params import Evidence, Formula, check_counts, read_counts, read_params
+from ontoboost.data.iob import concepts_of
 from ontoboost.errors import FileError
-from ontoboost.files import check_not_input
-from ontoboost.ontology import read_obo
+from ontoboost.files import atomic_file, check_not_input
+from ontoboost.models.boosters import load_booster
+from ontoboost.ontology import Ontology, read_obo
 
 log = logging.getLogger(__name__)
 
 
-def tune(
-    source: Path,
-    ontology: Sequence[Path],
-    output: Path,
-    *,
-    counts: Path | None = None,
-    trials: int = 200,
-    seed: int = 0,
-    probability_trigger: bool = False,
-) -> Params:
-    """Write the parameters that give the dump at `source` its highest mean similarity."""
-    from ontoboost.boosting.tuning import tune_formula  # Optuna is slow to import
+class Boosting:
+    """A method, checked against the tags of one tagger. `counts` come with their source."""
 
-    check_not_input(output, source, counts, *ontology)
-    dump = read_dump(source)
-    if dump.part == "test":
-        raise FileError(source, "is a dump of the test part. Tune on one made with --part dev.")
-    if dump.part == "train":
-        log.warning(
-            "%s is a dump of the train part. Parameters from dev carry over better.", source
-        )
-    gold = dump.full_gold()
-    if gold is None:
-        missing = f"{dump.gold.count(None)} of its {len(dump.gold)} tokens have no gold tag"
-        raise FileError(source, f"{missing}. Tuning needs one on every token.")
-    if set(gold) == {OUTSIDE}:
-        raise FileError(source, "every gold tag is O. Tuning needs some mentions.")
-    terms = read_obo(*ontology)
-    terms.check_ids(dump.concepts | concepts_of(gold), source)
-    frequencies = read_counts(counts) if counts else dump.counts
-    if frequencies:
-        check_counts(frequencies, dump.leading.tags, counts or source)
-    else:
-        log.warning("%s has no training counts (--counts), so its gold tags are counted.", source)
-        frequencies = dict(Counter(gold))
-    params = tune_formula(
-        dump.leading,
-        gold,
-        frequencies,
-        terms,
-        trials=trials,
-        seed=seed,
-        probability_trigger=probability_trigger,
-    )
-    write_params(params, output)
-    return params
+    def __init__(
+        self,
+        formula: Formula | Evidence,
+        counts: tuple[dict[str, int] | None, Path],
+        ontology: Ontology,
+        tags: Sequence[str],
+        source: Path,
+    ) -> None:
+        frequencies, counted = counts
+        if not frequencies:
+            raise FileError(source, "has no training counts. Give them with --counts.")
+        ontology.check_ids(concepts_of(tags), source)
+        check_counts(frequencies, tags, counted)
+        self._formula, self._source = formula, source
+        self._method = load_booster(formula, frequencies, ontology, counted)
+
+    def apply(self, dump: Dump, audit: Audit) -> Dump:
+        if isinstance(self._formula, Evidence) and self._formula.prefixes and not dump.has_words:
+            cause = "has no words, and the parameters were tuned with them. Give them (--tokens)."
+            raise FileError(self._source, cause)
+        choices = self._method.boost(dump.sentences, dump.leading)
+        audit.add(dump, choices)
+        return replace(dump, boosted=choices.tags)
+
+    def stream(self, dense: DenseDump, audit: Audit) -> Iterator[tuple[Dump, list[Placed]]]:
+        formula = self._formula
+        for dump, placed in dense.dumps(formula.tags_read, tail=isinstance(formula, Formula)):
+            yield self.apply(dump, audit), placed
 
 
 def boost(
-    source: Path,
+    source: DumpFiles,
     ontology: Sequence[Path],
     params: Path | Formula,
     output: Path,
     *,
     counts: Path | None = None,
-) -> Dump:
-    """Write the dump at `source` again, with a boosted tag for each token.
+    audit: Path | None = None,
+) -> None:
+    """Write a boosted tag for each token of `source`, and to `audit` the reason for each change.
 
     The counts are those in `counts`, else in the parameter file, else in the dump.
     """
-    check_not_input(output, counts, params if isinstance(params, Path) else None, *ontology)
-    dump = read_dump(source)
-    frequencies, counted = dump.counts, source
+    dense = source.dense()
+    as_array = dense is not None and not is_jsonl(output) and output.suffix.lower() != ".npz"
+    inputs = [counts, params if isinstance(params, Path) else None, *ontology]
+    for path in (output, tags_path(output)) if as_array else (output,):
+        check_not_input(path, *inputs, *(source.files() if dense else ()))
+    if audit:
+        check_not_input(audit, *inputs, *source.files())
+        if audit.resolve() in (output.resolve(), tags_path(output).resolve()):
+            raise FileError(audit, "is also the output. Give the audit another name.")
+    dump = None if dense else read_dump(source.name)
+    formula: Formula | Evidence
     if isinstance(params, Path):
         stored = read_params(params)
-        frequencies, counted, params = stored.counts, params, stored.formula
-    if counts:
-        frequencies, counted = read_counts(counts), counts
-    if not frequencies:
-        raise FileError(source, "has no training counts. Give them with --counts.")
-    leading, terms = dump.leading, read_obo(*ontology)
-    terms.check_ids(dump.concepts, source)
-    check_counts(frequencies, leading.tags, counted)
-    booster = Booster(leading.tags, frequencies, terms)
-    chosen = booster.choose(leading, params)
-    log.info("Changed %d of %d tags.", (chosen != leading.likeliest).sum(), len(leading))
-    boosted = replace(dump, boosted=leading.names(chosen))
-    if not is_compact(source) and output.suffix.lower() != ".npz":
-        add_tags_to_jsonl_dump(source, boosted.predicted, output)
+        formula, counted = stored.formula, (stored.counts or None, params)
     else:
-        write_dump(boosted, output)
-    return boosted
+        formula, counted = params, (dump.counts if dump else None, source.name)
+    terms = read_obo(*ontology)
+    tags = dense.distinct_tags if dense else dump.leading.tags if dump else []
+    boosting = Boosting(
+        formula, (read_counts(counts), counts) if counts else counted, terms, tags, source.name
+    )
+    with atomic_file(audit) if audit else nullcontext() as stream:
+        changes = Audit(stream, terms)
+        if dense:
+            _write_dense(dense, boosting.stream(dense, changes), output, as_array=as_array)
+        elif dump and not is_compact(source.name) and output.suffix.lower() != ".npz":
+            add_tags_to_jsonl_dump(source.name, boosting.apply(dump, changes).predicted, output)
+        elif dump:
+            write_dump(boosting.apply(dump, changes), output)
+    log.info("Changed %d of %d tags.", changes.changed, changes.tokens)
+
+
+def _write_dense(
+    dense: DenseDump, boosted: Iterator[tuple[Dump, list[Placed]]], output: Path, *, as_array: bool
+) -> None:
+    if as_array:
+        write_tag_array(dense, boosted, output)
+    elif is_jsonl(output):
+        write_jsonl_dumps((dump for dump, _ in boosted), output)
+    else:
+        write_dump(join_dumps([dump for dump, _ in boosted]), output)

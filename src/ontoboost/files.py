@@ -1,17 +1,20 @@
 """Bounded reading and atomic writing."""
 
 import gzip
+import hashlib
 import io
 import os
 import secrets
 import shutil
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
+
+from platformdirs import user_cache_path
 
 from ontoboost.errors import FileError
 
@@ -51,24 +54,43 @@ def read_text(path: Path) -> str:
 
 
 def numbered_lines(
-    stream: IO[bytes], source: object, longest: int = MAX_TEXT_BYTES
+    stream: IO[bytes], source: object, longest: int = MAX_TEXT_BYTES, limit: int | None = None
 ) -> Iterator[tuple[int, str]]:
     """Stream the lines that are not blank, stripped, with their numbers from 1."""
-    total = 0
+    total, limit = 0, limit or MAX_STREAM_CHARACTERS
     with reading(source), io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
         for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):
             total += len(line)
             if len(line) > longest:
                 raise FileError(source, f"longer than {longest // MB} MB.", number)
-            if total > MAX_STREAM_CHARACTERS:
-                raise FileError(source, f"larger than {MAX_STREAM_CHARACTERS // MB} MB. Split it.")
+            if total > limit:
+                raise FileError(source, f"larger than {limit // MB} MB. Split it.")
             if stripped := line.strip():
                 yield number, stripped
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    with reading(path), path.open("rb") as stream:
-        yield from numbered_lines(stream, path)
+def read_lines(path: Path, limit: int | None = None) -> Iterator[tuple[int, str]]:
+    """`limit` is the most characters to read. A `.gz` file is unpacked on the way."""
+    opener: Callable[[Path, str], Any] = gzip.open if path.suffix.lower() == ".gz" else open
+    with reading(path), opener(path, "rb") as stream:
+        yield from numbered_lines(stream, path, limit=limit)
+
+
+def hash_files(paths: Iterable[Path]) -> str:
+    """The SHA-256 of one file. Of several, the SHA-256 of their digests in order."""
+    digests = []
+    for path in paths:
+        with reading(path), path.open("rb") as stream:
+            digests.append(hashlib.file_digest(stream, "sha256").digest())
+    return digests[0].hex() if len(digests) == 1 else hashlib.sha256(b"".join(digests)).hexdigest()
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("ONTOBOOST_CACHE") or user_cache_path("ontoboost"))
+
+
+def downloads_folder() -> Path:
+    return cache_folder() / "downloads"
 
 
 def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:

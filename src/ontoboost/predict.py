@@ -2,11 +2,13 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ontoboost.boosting.dump import Dump
 from ontoboost.boosting.dump_files import write_dump
+from ontoboost.boosting.leading import LEADING_TAGS
 from ontoboost.data.corpus import Corpus, Part
 from ontoboost.data.craft import read_craft
 from ontoboost.data.dataset import Dataset, dataset_files, is_dataset, read_dataset
@@ -15,7 +17,8 @@ from ontoboost.errors import FileError
 from ontoboost.files import check_not_input
 from ontoboost.models.grounded.loading import load_grounded
 from ontoboost.models.grounded.token_tags import LEAST_IN_DUMP, tag_tokens
-from ontoboost.models.runtime import LEADING_TAGS, Runtime
+from ontoboost.models.inputs.outside import OutsideInputs
+from ontoboost.models.runtime import Runtime
 from ontoboost.models.saved import GroundedRecipe, Recipe, model_files, read_folder, sequence_model
 from ontoboost.prepare import corpus_to_dataset
 
@@ -30,6 +33,7 @@ def predict(
     *,
     top: int = LEADING_TAGS,
     pipeline: str | None = None,
+    moved: Sequence[Path] = (),
 ) -> Dump:
     """A CRAFT folder is read with the sets, the pipeline and the split that the model had."""
     check_not_input(output, *model_files(model), *dataset_files(source))
@@ -52,7 +56,9 @@ def predict(
         counts = dict(Counter(tag for s in dataset.sentences["train"] for tag in s.tags))
     else:
         saved = sequence_model(folder)
-        leading, counts = Runtime(saved, model).predict(sentences, top), saved.lexicon.counts
+        outside = OutsideInputs(recipe.config, recipe.sha256, moved, keep=True)
+        leading = Runtime(saved, model, outside).predict(sentences, top)
+        counts = saved.lexicon.counts
     dump = Dump(
         sentences=[replace(sentence, pos=()) for sentence in sentences],
         leading=leading,

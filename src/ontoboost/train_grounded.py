@@ -75,7 +75,7 @@ def train_grounded(
         log.info("Training on %s: %d mentions in %d documents", name, count, len(texts))
         heads.append(fit_head(syllabus, config))
     recipe = GroundedRecipe(origin=origin, config=config, documents=sorted(texts))
-    write_folder(ModelFolder(output, recipe, model_to_files(heads, saved_with)))
+    write_folder(ModelFolder(output, model_to_files(heads, saved_with), recipe))
     log.info("Saved to %s.", output)
 
 

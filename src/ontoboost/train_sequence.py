@@ -1,6 +1,7 @@
 """Training A1 or A2, and saving it."""
 
 import logging
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from ontoboost.data.sentence import Sentence
 from ontoboost.errors import FileError, OntoboostError, require
 from ontoboost.models.config import Config, SequenceArch
 from ontoboost.models.history import best_epoch
+from ontoboost.models.inputs.outside import OutsideInputs
 from ontoboost.models.runtime import Runtime
 from ontoboost.models.saved import Lexicon, Recipe, SavedModel, write_model
 from ontoboost.prepare import open_dataset
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 # In probability. A GPU multiplies with a 10-bit mantissa, and a wrong graph is off by tenths.
 EXPORT_TOLERANCE = 5e-3
+# Each with the extra that installs it.
+BACKENDS = {"tensorflow": "train", "jax": "jax", "torch": "torch"}
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +46,8 @@ def train_sequence(
     """
     for module in ("keras", "onnx"):
         require(module, "Training", "train")
+    if backend := os.environ.get("KERAS_BACKEND"):
+        require_backend(backend)
     dataset = open_dataset(source, sets, ontology=ontology, pipeline=pipeline)
     config = _settle_pos(config, dataset, source)
     fitted, dev = dataset.sentences["train"], dataset.sentences["dev"]
@@ -52,10 +58,17 @@ def train_sequence(
     concepts = concepts_of(tag for sentence in fitted for tag in sentence.tags)
     terms.check_ids(concepts, source)
 
+    outside = OutsideInputs(config, keep=True)
+    if arch == "a1" and not any(config.lexicons.sources()):
+        log.info("The config names no lexicon, so A1's BioThesaurus and UMLS inputs are off.")
+
+    from ontoboost.models.fitting.devices import describe_device
     from ontoboost.models.fitting.export import network_to_onnx
     from ontoboost.models.fitting.trainer import Trainer
 
-    trainer = Trainer(config, fitted, terms)
+    device = describe_device()
+    log.info("Device: %s, in %s", device, config.training.precision)
+    trainer = Trainer(config, fitted, terms, outside)
     log.info("Training %s on %d sentences, with %d tags", arch, len(fitted), len(trainer.tags))
     checkpoint = Path(f"{output.resolve()}.checkpoint")
     history = trainer.fit(dev, checkpoint)
@@ -66,6 +79,8 @@ def train_sequence(
             config=config,
             documents=sorted({sentence.document for sentence in fitted}),
             history=history,
+            sha256=outside.sha256,
+            device=device,
         ),
         Lexicon(
             vocabulary=trainer.vocabulary,
@@ -74,13 +89,19 @@ def train_sequence(
         ),
         network_to_onnx(trainer.network),
     )
-    difference = check_export(trainer, Runtime(model, output), dev)
+    difference = check_export(trainer, Runtime(model, output, outside), dev)
     write_model(model, output)
     checkpoint.unlink()
     log.info(
         "Saved epoch %d to %s. ONNX Runtime and Keras differ by at most %.0e.",
         *(best_epoch(history), output, difference),
     )
+
+
+def require_backend(backend: str) -> None:
+    if backend not in BACKENDS:
+        raise OntoboostError(f"KERAS_BACKEND is '{backend}'. Choose from: {', '.join(BACKENDS)}.")
+    require(backend, f"KERAS_BACKEND={backend}", BACKENDS[backend])
 
 
 def check_export(trainer: "Trainer", runtime: Runtime, sentences: Sequence[Sentence]) -> float:

@@ -85,8 +85,8 @@ def read_jsonl_dump(path: Path) -> Dump:
     return Dump(sentences, leading, gold, boosted or None, counts, split, part)
 
 
-def write_jsonl_dump(dump: Dump, path: Path) -> None:
-    _write_lines(_lines(dump), path)
+def write_jsonl_dumps(dumps: Iterable[Dump], path: Path) -> None:
+    _write_lines((line for dump in dumps for line in _lines(dump)), path)
 
 
 def add_tags_to_jsonl_dump(source: Path, tags: Iterable[str], path: Path) -> None:

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ontoboost.columns.keys import ranges, running
 from ontoboost.data.iob import tags_to_runs
 from ontoboost.data.sentence import Sentence
 from ontoboost.document import Mention
+
+LEADING_TAGS = 16
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,24 @@ class LeadingTags:
         """The entry of each token's most probable tag."""
         return self.bounds[:-1]
 
+    def take(self, tokens: NDArray[np.int64]) -> "LeadingTags":
+        _, entries = ranges(self.bounds[tokens], self.bounds[tokens + 1])
+        bounds = running(np.diff(self.bounds)[tokens])
+        return LeadingTags(self.tags, bounds, self.ids[entries], self.probs[entries])
+
     def names(self, entries: NDArray[np.int64]) -> list[str]:
         return [self.tags[id] for id in self.ids[entries].tolist()]
+
+
+def largest(dense: NDArray[np.float32], top: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """Each row's `top` columns and their values, largest first."""
+    if top == 1:
+        ids = dense.argmax(axis=1, keepdims=True)
+    else:
+        ids = np.sort(np.argpartition(dense, -top, axis=1)[:, -top:], axis=1)
+        order = np.argsort(-np.take_along_axis(dense, ids, 1), axis=1, kind="stable")
+        ids = np.take_along_axis(ids, order, 1)
+    return ids, np.take_along_axis(dense, ids, 1)
 
 
 def decode_mentions(

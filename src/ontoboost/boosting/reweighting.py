@@ -1,15 +1,18 @@
 """Ontology Boosting (Devkota et al. 2023), for all tokens at once. It never sees a gold tag."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from ontoboost.boosting.choices import Choices
 from ontoboost.boosting.leading import LeadingTags
 from ontoboost.boosting.params import Formula
 from ontoboost.data.iob import OUTSIDE, concept_of, concepts_of
+from ontoboost.data.sentence import Sentence
 from ontoboost.ontology import Ontology
 
 Floats = NDArray[np.float64]
@@ -60,6 +63,32 @@ class Booster:
             support[block] = np.bincount(owners, terms, ids[block].size).reshape(-1, ids.shape[1])
             dense[cells] = 0
         return own, support
+
+
+class FormulaBooster:
+    """The paper's formula behind the interface of a method."""
+
+    def __init__(self, formula: Formula, counts: Mapping[str, int], ontology: Ontology) -> None:
+        self._formula = formula
+        self._booster = lru_cache(1)(lambda tags: Booster(list(tags), counts, ontology))
+
+    def boost(self, sentences: Sequence[Sentence], leading: LeadingTags) -> Choices:
+        formula, booster = self._formula, self._booster(tuple(leading.tags))
+        chosen = booster.choose(leading, formula)
+
+        def explain(token: int) -> str:
+            tokens = np.array([token])
+            entries, probs = top_entries(leading, tokens, formula.k)
+            own, support = booster.evidence(leading, tokens, entries)
+            scores = (formula.beta * own + formula.alpha * support)[0]
+            rank = chosen[token] - entries[0, 0]
+            return (
+                f"entropy {surprisal(probs).sum():.2f} (threshold {formula.threshold:.2f}); "
+                f"score {scores[rank]:.3f} against {scores[0]:.3f}, of which "
+                f"{formula.alpha * support[0, rank]:.3f} from ancestors"
+            )
+
+        return Choices(leading.names(chosen), leading.probs[chosen], explain)
 
 
 def _expand(bounds: Entries, rows: NDArray[np.integer]) -> tuple[Entries, Entries]:

@@ -89,12 +89,5 @@ def tune_formula(
     after = score_tokens(gold, leading.names(booster.choose(leading, formula)), ontology)
     if after.similarity <= before.similarity:
         formula, after = NO_BOOSTING, before
-    tuning = Tuning(
-        trials=trials,
-        seed=seed,
-        similarity_before=before.similarity,
-        similarity_after=after.similarity,
-        f1_before=before.f1,
-        f1_after=after.f1,
-    )
+    tuning = Tuning.of(before, after, seed, trials)
     return Params(formula=formula, tuning=tuning, counts=dict(counts))

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ontoboost.cli import boosting, tagging, training
+from ontoboost.cli import boosting, reproducing, tagging, training
 from ontoboost.errors import OntoboostError
 
 app = typer.Typer(
@@ -27,6 +27,8 @@ for command in (
     boosting.tune,
     boosting.boost,
     tagging.evaluate,
+    reproducing.reproduce,
+    reproducing.download,
 ):
     app.command()(command)
 

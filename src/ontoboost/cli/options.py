@@ -32,6 +32,13 @@ MovedPipeline = Annotated[
     str | None,
     Option(metavar="PATH", help="Where the model's spaCy pipeline is, if it has moved."),
 ]
+Moved = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="PATH",
+        help="Where the model's word encoder or a lexicon is, if it has moved. Repeat it for each.",
+    ),
+]
 Counts = Annotated[
     Path | None,
     Option(metavar="TSV", help="A tag, a tab and its count among training tokens, on each line."),

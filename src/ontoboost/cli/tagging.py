@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, echo
 
-from ontoboost.cli.options import MovedPipeline, Ontologies, Sets, split_commas
+from ontoboost.cli.options import Moved, MovedPipeline, Ontologies, Sets, split_commas
 
 
 def annotate(
@@ -40,6 +40,7 @@ def annotate(
         Option(metavar="FILE", help="Boost A1 or A2 with these parameters, from 'tune'."),
     ] = None,
     pipeline: MovedPipeline = None,
+    moved: Moved = None,
     format: Annotated[
         Literal["table", "jsonl"] | None,
         Option(case_sensitive=False, help="Default: jsonl for a .jsonl output, else table."),
@@ -70,6 +71,7 @@ def annotate(
         min_score=min_score,
         params=params,
         pipeline=pipeline,
+        moved=moved or (),
     )
     write = (
         documents_to_jsonl if format == "jsonl" else partial(documents_to_table, explain=explain)

@@ -5,9 +5,17 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, echo
 
-from ontoboost.cli.options import MovedPipeline, Ontologies, Output, Pipeline, Sets, split_commas
+from ontoboost.boosting.leading import LEADING_TAGS
+from ontoboost.cli.options import (
+    Moved,
+    MovedPipeline,
+    Ontologies,
+    Output,
+    Pipeline,
+    Sets,
+    split_commas,
+)
 from ontoboost.models.config import Arch, config_to_toml, make_config, read_config
-from ontoboost.models.runtime import LEADING_TAGS
 
 ArchOption = Annotated[Arch, Option(case_sensitive=False, help="The architecture.")]
 Source = Annotated[
@@ -90,8 +98,9 @@ def predict(
     output: Output,
     top: Annotated[int, Option(min=1, help="How many tags to keep for a token.")] = LEADING_TAGS,
     pipeline: MovedPipeline = None,
+    moved: Moved = None,
 ) -> None:
     """Save a model's predictions as a dump (compact, or .jsonl)."""
     from ontoboost.predict import predict
 
-    predict(model, source, part, output, top=top, pipeline=pipeline)
+    predict(model, source, part, output, top=top, pipeline=pipeline, moved=moved or ())

@@ -20,9 +20,9 @@ def read_craft(
     if not (root / "articles").is_dir():
         cause = "has no 'articles' folder" if root.exists() else "does not exist"
         raise FileError(root, f"{cause}. Give the top folder of CRAFT, or a prepared dataset.")
-    available = {path.parent.name: path for path in root.glob("concept-annotation/*/*/knowtator")}
+    available = annotation_sets(root)
     folders = {name: available[name] for name in choose_sets(sets, sorted(available), root)}
-    parts = _read_parts(root / "articles" / "ids")
+    parts = read_parts(root / "articles" / "ids")
     texts = {id: read_text(root / "articles" / "txt" / f"{id}.txt") for id in parts}
     mentions = {
         name: {
@@ -39,6 +39,11 @@ def read_craft(
     return Corpus(texts, parts, mentions, files, unused)
 
 
+def annotation_sets(root: Path) -> dict[str, Path]:
+    """The folder of each set's annotation files."""
+    return {path.parent.name: path for path in root.glob("concept-annotation/*/*/knowtator")}
+
+
 def choose_sets(wanted: Sequence[str], available: Sequence[str], source: Path) -> list[str]:
     """Match the names that a user typed to the sets of a corpus, in any letter case."""
     names = {name.casefold(): name for name in available}
@@ -49,7 +54,7 @@ def choose_sets(wanted: Sequence[str], available: Sequence[str], source: Path) -
     return list(dict.fromkeys(names[name.casefold()] for name in wanted))
 
 
-def _read_parts(folder: Path) -> dict[str, Part]:
+def read_parts(folder: Path) -> dict[str, Part]:
     parts: dict[str, Part] = {}
     for part in PARTS:
         path = folder / f"craft-ids-{part}.txt"

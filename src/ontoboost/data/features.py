@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ PADDING, UNKNOWN, RESERVED = 0, 1, 2
 # length, so that the short ones are not padded to the longest.
 SPELLING_GROUPS = ("short_spellings", "middle_spellings", "long_spellings")
 _GROUP_ENDS = (0.45, 0.85)
+FLAGS = ("protein", "biomedical", "chemical", "macromolecule", "umls")
 
 Ids = NDArray[np.int32]
 Batch = dict[str, NDArray[Any]]
@@ -65,6 +66,16 @@ class Vocabulary(Strict):
         )
 
 
+class Outside(Protocol):
+    """The inputs that come from other files than the model's. Each is None where it is off."""
+
+    def vectors(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float16]] | None:
+        """For each sentence, an array by word, layer and dimension."""
+
+    def flags(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.uint8] | None:
+        """For each token, a bit for each of `FLAGS`."""
+
+
 @dataclass(frozen=True)
 class Encoded:
     """Sentences laid end to end. Each token points to a form: a distinct word, shortest first."""
@@ -75,6 +86,8 @@ class Encoded:
     form_words: Ids
     form_shapes: Ids
     form_spellings: Ids
+    flags: NDArray[np.uint8] | None
+    vectors: list[NDArray[np.float16]] | None
 
     @property
     def lengths(self) -> NDArray[np.int64]:
@@ -104,12 +117,25 @@ class Encoded:
                 name: np.ascontiguousarray(group[:, : np.count_nonzero(group[-1])])
                 for name, group in zip(SPELLING_GROUPS, groups, strict=True)
             },
+            **self._outside(tokens),
         }
+
+    def _outside(self, tokens: Ids) -> Batch:
+        batch: Batch = {}
+        if self.flags is not None:
+            bits = self.flags[tokens, None] >> np.arange(len(FLAGS)) & 1
+            batch["flags"] = bits.astype(np.float32)
+        if self.vectors is not None:
+            batch["vectors"] = np.zeros((*tokens.shape, *self.vectors[0].shape[1:]), np.float32)
+            rows = self.bounds.searchsorted(tokens[:, 0])
+            for line, row in zip(batch["vectors"], rows, strict=True):
+                line[: len(self.vectors[row])] = self.vectors[row]
+        return batch
 
 
 class Encoder:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._width = vocabulary.word_characters
+    def __init__(self, vocabulary: Vocabulary, outside: Outside | None = None) -> None:
+        self._width, self._outside = vocabulary.word_characters, outside
         self._words, self._characters, self._shapes, self._pos = (
             {item: id for id, item in enumerate(items, RESERVED)}
             for items in (
@@ -122,7 +148,8 @@ class Encoder:
 
     def encode(self, sentences: Sequence[Sentence]) -> Encoded:
         """Gold tags are not read."""
-        words = [word for sentence in sentences for word in sentence.words]
+        texts = [sentence.words for sentence in sentences]
+        words = [word for text in texts for word in text]
         forms = sorted(dict.fromkeys(words), key=len)
         places = {form: place for place, form in enumerate(forms)}
         spellings = np.full((len(forms), self._width), PADDING, np.int32)
@@ -135,6 +162,8 @@ class Encoder:
             form_words=_look_up(self._words, map(word_key, forms)),
             form_shapes=_look_up(self._shapes, map(shape_of, forms)),
             form_spellings=spellings,
+            flags=self._outside.flags(texts) if self._outside else None,
+            vectors=self._outside.vectors(texts) if self._outside else None,
         )
 
     def _both_ends(self, word: str) -> str:

@@ -1,6 +1,5 @@
 """Sentences, tokens and POS from spaCy."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -10,6 +9,7 @@ from ontoboost.data.builtin_pipeline import BLANK_LINE
 from ontoboost.data.sentence import PipelineInfo, Sentence
 from ontoboost.document import Span
 from ontoboost.errors import OntoboostError, require
+from ontoboost.files import hash_files
 
 BLANK = re.compile(r"blank:([a-z]{2,3})")
 # spaCy's parser needs about 1 GB for 100,000 characters.
@@ -80,12 +80,9 @@ def find_pipeline(name: str) -> Path | None:
 
 
 def _hash_folder(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*")):
-        if (folder / name).is_file() and not Path(name).name.startswith("."):
-            with (folder / name).open("rb") as stream:
-                digest.update(hashlib.file_digest(stream, "sha256").digest())
-    return digest.hexdigest()
+    names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*"))
+    paths = (folder / name for name in names)
+    return hash_files(path for path in paths if path.is_file() and not path.name.startswith("."))
 
 
 def _pieces(text: str) -> Iterator[Span]:

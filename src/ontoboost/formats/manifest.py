@@ -19,7 +19,10 @@ class _Stamp(BaseModel):
 
 
 class Manifest(Strict):
-    """A subclass gives `format` and `version` their current values as defaults."""
+    """A subclass gives `format` and `version` their current values as defaults.
+
+    Each version so far only adds keys with defaults, so the earlier ones are read as they are.
+    """
 
     remedy: ClassVar[str]
 
@@ -33,10 +36,10 @@ class Manifest(Strict):
             stamp = _Stamp.model_validate_json(text)
             if stamp.format != kind:
                 raise FileError(source, f"its format is '{stamp.format}', not '{kind}'.")
-            if stamp.version != version:
+            if not 1 <= stamp.version <= version:
                 raise FileError(
                     source,
-                    f"its format version is {stamp.version}, and this release reads version "
+                    f"its format version is {stamp.version}, and this release reads up to "
                     f"{version}. Upgrade ontoboost.",
                 )
             return cls.model_validate_json(text)

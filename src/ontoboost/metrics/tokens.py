@@ -22,13 +22,21 @@ def token_similarity(gold: str, predicted: str, ontology: Ontology) -> float:
     return 0.0 if OUTSIDE in (gold, predicted) else ontology.jaccard(gold, predicted)
 
 
-def score_tokens(gold: Iterable[str], predicted: Iterable[str], ontology: Ontology) -> TokenScores:
-    """Score two parallel sequences of IOB tags."""
+def concept_pairs(
+    gold: Iterable[str], predicted: Iterable[str], ontology: Ontology
+) -> Counter[tuple[str, str]]:
+    """How many of the scored tokens have each true and guessed concept."""
     pairs: Counter[tuple[str, str]] = Counter()
     for tags, count in Counter(zip(gold, predicted, strict=True)).items():
         true, guess = (tag if tag == OUTSIDE else ontology.term_for(tag[2:]).id for tag in tags)
         pairs[true, guess] += count
     del pairs[OUTSIDE, OUTSIDE]
+    return pairs
+
+
+def score_tokens(gold: Iterable[str], predicted: Iterable[str], ontology: Ontology) -> TokenScores:
+    """Score two parallel sequences of IOB tags."""
+    pairs = concept_pairs(gold, predicted, ontology)
     support: Counter[str] = Counter()
     guessed: Counter[str] = Counter()
     for (true, guess), count in pairs.items():

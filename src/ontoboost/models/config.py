@@ -1,21 +1,29 @@
 """The settings of A1 and A2, their presets, and the TOML file that overrides them."""
 
+import json
+import os
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
+from ontoboost.data.features import FLAGS
 from ontoboost.errors import FileError, validating
-from ontoboost.files import read_text
+from ontoboost.files import downloads_folder, read_text
 from ontoboost.formats.manifest import Strict
 from ontoboost.models.grounded.config import GroundedConfig
+from ontoboost.models.inputs.bert_files import is_hub_name
 
 SequenceArch = Literal["a1", "a2"]
 Arch = Literal["grounded", "a1", "a2"]
 Size = Annotated[int, Field(ge=1, le=10_000, strict=True)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Files = Annotated[
+    list[str], BeforeValidator(lambda given: [given] if given == str(given) else given)
+]
 
 
 class Inputs(Strict):
@@ -26,11 +34,44 @@ class Inputs(Strict):
     shape: bool = True
     pos: bool | None = None
 
+
+class EncoderChoice(Strict):
+    """`source` is a file or a folder, or for `bert` a model's name on Hugging Face."""
+
+    kind: Literal["none", "elmo", "static", "bert"] = "none"
+    source: str = ""
+
     @model_validator(mode="after")
-    def _reads_the_text(self) -> Self:
-        if not (self.words or self.characters or self.shape or self.pos):
-            raise ValueError("every input is off, save perhaps pos. Set one of them to true")
+    def _has_a_source(self) -> Self:
+        if self.source and self.kind == "none":
+            raise ValueError('source needs a kind: "elmo", "static" or "bert"')
+        if not self.source and self.kind in ("static", "bert"):
+            raise ValueError(f'the kind "{self.kind}" needs a source')
         return self
+
+
+class Lexicons(Strict):
+    """The last five hold plain term lists, each for the flag of that name."""
+
+    biothesaurus: str = ""
+    mrconso: str = ""
+    mrsty: str = ""
+    protein: Files = Field(default=[])
+    biomedical: Files = Field(default=[])
+    chemical: Files = Field(default=[])
+    macromolecule: Files = Field(default=[])
+    umls: Files = Field(default=[])
+
+    @model_validator(mode="after")
+    def _types_have_names(self) -> Self:
+        if self.mrsty and not self.mrconso:
+            raise ValueError("mrsty holds no names, so it needs mrconso")
+        return self
+
+    def sources(self) -> Iterator[tuple[str, str]]:
+        """Each file of names, after its key."""
+        yield from ((k, getattr(self, k)) for k in ("biothesaurus", "mrconso") if getattr(self, k))
+        yield from ((flag, source) for flag in FLAGS for source in getattr(self, flag))
 
 
 class Network(Strict):
@@ -53,6 +94,7 @@ class Loss(Strict):
     jaccard_weight: Share = 0.0
     focal_alpha: Share = 0.25
     focal_gamma: Annotated[float, Field(ge=0, le=10)] = 2.0
+    class_weighting: Share = 0.0
 
 
 class Training(Strict):
@@ -65,6 +107,7 @@ class Training(Strict):
     drop_steps: list[Annotated[int, Field(ge=1)]] = Field(default=[])
     weight_decay: Annotated[float, Field(ge=0)] = 0.1
     untagged_share: Share = 0.2
+    precision: Literal["float32", "mixed_float16", "mixed_bfloat16"] = "float32"
 
     @model_validator(mode="after")
     def _drops_apply(self) -> Self:
@@ -76,9 +119,37 @@ class Training(Strict):
 class Config(Strict):
     preset: Literal["cpu", "paper"] = "cpu"
     inputs: Inputs = Inputs()
+    encoder: EncoderChoice = EncoderChoice()
+    lexicons: Lexicons = Lexicons()
     network: Network = Network()
     loss: Loss = Loss()
     training: Training = Training()
+
+    @model_validator(mode="after")
+    def _reads_the_text(self) -> Self:
+        if not (any(self.inputs.model_dump().values()) or self.encoder.kind != "none"):
+            raise ValueError("every input is off, save perhaps pos. Set one of them to true")
+        return self
+
+    def located(self, folder: Path) -> Self:
+        """With each file that it names made absolute, from `folder`."""
+
+        def place(source: str) -> str:
+            return source and os.path.normpath(folder.absolute() / Path(source).expanduser())
+
+        kind, source = self.encoder.kind, self.encoder.source
+        if kind == "elmo" and not source:
+            source = str(downloads_folder() / "elmo")
+        elif kind != "bert" or Path(place(source)).exists() or not is_hub_name(source):
+            source = place(source)
+        lexicons = {
+            key: place(value) if isinstance(value, str) else list(map(place, value))
+            for key, value in self.lexicons.model_dump().items()
+        }
+        encoder = EncoderChoice(kind=kind, source=source)
+        return self.model_copy(
+            update={"encoder": encoder, "lexicons": Lexicons.model_validate(lexicons)}
+        )
 
 
 _Tables = dict[str, dict[str, Any]]
@@ -110,26 +181,33 @@ _PAPER: dict[SequenceArch, _Tables] = {
 }
 
 
-def make_config(arch: SequenceArch, overrides: dict[str, Any] | None = None) -> Config:
-    """The defaults of `arch`, then the preset, then the keys in `overrides`."""
-    overrides = overrides or {}
-    preset = _PAPER[arch] if overrides.get("preset") == "paper" else {}
+def make_config(arch: SequenceArch, *overrides: dict[str, Any]) -> Config:
+    """The defaults of `arch`, then the preset, then the keys in each of `overrides`."""
+    preset = _PAPER[arch] if any(layer.get("preset") == "paper" for layer in overrides) else {}
     merged: dict[str, Any] = {}
-    for layer in (_ARCHITECTURES[arch], preset, overrides):
+    for layer in (_ARCHITECTURES[arch], preset, *overrides):
         for key, value in layer.items():
             merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
     return Config.model_validate(merged)
 
 
-def read_config(arch: Arch, path: Path | None) -> Config | GroundedConfig:
+def config_remedy(arch: Arch) -> str:
+    return f"'ontoboost config --arch {arch}' lists the keys and their defaults."
+
+
+def read_toml(path: Path) -> dict[str, Any]:
     try:
-        overrides = tomllib.loads(read_text(path)) if path else {}
+        return tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise FileError(path, f"not valid TOML: {error}.") from None
-    with validating(path, f"'ontoboost config --arch {arch}' lists the keys and their defaults."):
+
+
+def read_config(arch: Arch, path: Path | None) -> Config | GroundedConfig:
+    overrides = read_toml(path) if path else {}
+    with validating(path, config_remedy(arch)):
         if arch == "grounded":
             return GroundedConfig.model_validate(overrides)
-        return make_config(arch, overrides)
+        return make_config(arch, overrides).located(path.parent if path else Path())
 
 
 def config_to_toml(config: Config | GroundedConfig) -> str:
@@ -139,6 +217,6 @@ def config_to_toml(config: Config | GroundedConfig) -> str:
     for table, values in config.model_dump(exclude={"preset"}).items():
         lines += ["", f"[{table}]"]
         for key, value in values.items():
-            shown = "true  # where the dataset has it" if value is None else repr(value).lower()
+            shown = "true  # where the dataset has it" if value is None else json.dumps(value)
             lines.append(f"# {key} = {shown}")
     return "\n".join(lines) + "\n"

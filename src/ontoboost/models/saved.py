@@ -26,13 +26,18 @@ _MANIFEST, _LEXICON, _NETWORK = "model.json", "lexicon.json", "network.onnx"
 
 
 class Recipe(Strict):
-    """How A1 or A2 was made. `documents` are those that it was fitted on, in whole or part."""
+    """How A1 or A2 was made. `documents` are those that it was fitted on, in whole or part.
+
+    `sha256` has the hash of each word encoder and lexicon that the config names.
+    """
 
     arch: SequenceArch
     origin: Origin
     config: Config
     documents: list[str]
     history: list[Epoch]
+    sha256: dict[str, str] = Field(default={})
+    device: str = ""
 
 
 class GroundedRecipe(Strict):
@@ -58,24 +63,30 @@ class SavedModel:
 
 
 @dataclass(frozen=True)
-class ModelFolder:
-    """The files of a model of any architecture, each checked against its hash."""
+class Files:
+    """Contents by name, from the folder or the file at `path`."""
 
     path: Path
-    recipe: Recipe | GroundedRecipe
     files: dict[str, bytes]
 
     def __getitem__(self, name: str) -> bytes:
         if name not in self.files:
-            raise FileError(self.path / _MANIFEST, f"does not list {name}. {REMEDY}")
+            raise FileError(self.path, f"does not list {name}. {REMEDY}")
         return self.files[name]
+
+
+@dataclass(frozen=True)
+class ModelFolder(Files):
+    """The files of a model of any architecture, each checked against its hash."""
+
+    recipe: Recipe | GroundedRecipe
 
 
 class _Manifest(Manifest):
     remedy = REMEDY
 
     format: str = "ontoboost-model"
-    version: int = 1
+    version: int = 2
     sha256: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], str]
     recipe: Recipe | GroundedRecipe = Field(discriminator="arch")
 
@@ -114,7 +125,7 @@ def read_folder(folder: Path) -> ModelFolder:
             files[name] = path.read_bytes()
         if hashlib.sha256(files[name]).hexdigest() != expected:
             raise FileError(path, f"damaged: its SHA-256 is not the one in {_MANIFEST}. {REMEDY}")
-    return ModelFolder(folder, manifest.recipe, files)
+    return ModelFolder(folder, files, manifest.recipe)
 
 
 def _read_manifest(folder: Path) -> _Manifest:
@@ -126,7 +137,7 @@ def _read_manifest(folder: Path) -> _Manifest:
 
 def write_model(model: SavedModel, folder: Path) -> None:
     files = {_LEXICON: model.lexicon.model_dump_json().encode(), _NETWORK: model.network}
-    write_folder(ModelFolder(folder, model.recipe, files))
+    write_folder(ModelFolder(folder, files, model.recipe))
 
 
 def sequence_model(folder: ModelFolder) -> SavedModel:

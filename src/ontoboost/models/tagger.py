@@ -5,13 +5,12 @@ from dataclasses import replace
 from itertools import islice
 from typing import Protocol
 
+from ontoboost.boosting.choices import Method
 from ontoboost.boosting.leading import decode_mentions
-from ontoboost.boosting.params import Params
-from ontoboost.boosting.reweighting import Booster
 from ontoboost.data.sentence import Pipeline
 from ontoboost.document import Mention, covered_text
-from ontoboost.models.runtime import LEADING_TAGS, Runtime
-from ontoboost.ontology import Ontology, Term
+from ontoboost.models.runtime import Runtime
+from ontoboost.ontology import Term
 
 _SENTENCES_AT_ONCE = 2000
 
@@ -24,7 +23,7 @@ class Tagger(Protocol):
 class SequenceTagger:
     """Tags tokens with a network, and reports each concept as its entry in `terms`.
 
-    A concept with no entry is not reported.
+    A concept with no entry is not reported. The `booster` sees each token's `top` tags.
     """
 
     def __init__(
@@ -32,13 +31,12 @@ class SequenceTagger:
         pipeline: Pipeline,
         runtime: Runtime,
         terms: Mapping[str, Term],
-        ontology: Ontology,
-        params: Params | None = None,
+        booster: Method | None = None,
+        top: int = 1,
         min_score: float = 0,
     ) -> None:
-        self._min_score = min_score
         self._pipeline, self._runtime, self._terms = pipeline, runtime, terms
-        self._boosting = params and (Booster(runtime.tags, params.counts, ontology), params.formula)
+        self._booster, self._top, self._min_score = booster, top, min_score
 
     def annotate(self, text: str) -> list[Mention]:
         """The mentions in `text`, in order. `text[start:end]` is each span's own characters."""
@@ -51,12 +49,9 @@ class SequenceTagger:
     def _find(self, text: str) -> Iterator[Mention]:
         stream = self._pipeline.sentences(text)
         while sentences := list(islice(stream, _SENTENCES_AT_ONCE)):
-            if self._boosting:
-                booster, formula = self._boosting
-                leading = self._runtime.predict(sentences, max(LEADING_TAGS, formula.k))
-                chosen = booster.choose(leading, formula)
-            else:
-                leading = self._runtime.predict(sentences, top=1)
-                chosen = leading.likeliest
-            probs = leading.probs[chosen].tolist()
-            yield from (m for _, m in decode_mentions(sentences, leading.names(chosen), probs))
+            leading = self._runtime.predict(sentences, self._top)
+            tags, probs = leading.names(leading.likeliest), leading.probs[leading.likeliest]
+            if self._booster:
+                choices = self._booster.boost(sentences, leading)
+                tags, probs = choices.tags, choices.probs
+            yield from (m for _, m in decode_mentions(sentences, tags, probs.tolist()))

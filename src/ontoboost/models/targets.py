@@ -1,4 +1,4 @@
-"""A2's targets: the true tag, and its relatives in proportion to their similarity."""
+"""What the loss makes of each tag: A2's smoothed targets, and class weights."""
 
 from collections.abc import Sequence
 
@@ -24,3 +24,13 @@ def smoothed_targets(tags: Sequence[str], ontology: Ontology, weight: float) -> 
     targets: NDArray[np.float32] = np.float32(weight) * shared / (sizes[:, None] + sizes - shared)
     np.fill_diagonal(targets, 1)
     return targets
+
+
+def class_weights(counts: Sequence[int], power: float) -> NDArray[np.float64]:
+    """Each tag's weight in the loss: its count to the `-power`, scaled to a mean of 1 a token.
+
+    >>> class_weights([3, 1], 1).round(2).tolist()
+    [0.67, 2.0]
+    """
+    weights = np.maximum(counts, 1) ** -float(power)
+    return np.asarray(weights / np.average(weights, weights=counts))

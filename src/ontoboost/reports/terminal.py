@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ontoboost.boosting.params import NO_BOOSTING, Params
+from ontoboost.boosting.params import NO_BOOSTING, Evidence, Params
 from ontoboost.data.dataset import Dataset
 from ontoboost.data.iob import FATES, OUTSIDE
 from ontoboost.formats.table import as_text
@@ -44,14 +44,19 @@ def dataset_report(dataset: Dataset) -> str:
 
 
 def tuning_report(params: Params) -> str:
-    values = params.formula.model_dump(exclude={"method"})
-    blocks = [", ".join(f"{name} {value:.4g}" for name, value in values.items())]
-    if params.formula == NO_BOOSTING:
-        blocks = ["No trial beat the unboosted tags, so the parameters change nothing."]
+    formula, scored = params.formula, "on this dump"
+    if isinstance(formula, Evidence):
+        blocks = [f"method evidence, weight of O {formula.outside_weight:g}"]
+        scored = "cross-validated on this dump"
+    elif formula == NO_BOOSTING:
+        blocks = ["Nothing beat the unboosted tags, so the parameters change nothing."]
+    else:
+        values = formula.model_dump(exclude={"method"})
+        blocks = [", ".join(f"{name} {value:.4g}" for name, value in values.items())]
     if tuning := params.tuning:
         before = "unboosted", tuning.similarity_before, tuning.f1_before
         after = "boosted", tuning.similarity_after, tuning.f1_after
-        blocks.append(_table([("on this dump", "similarity", "F1"), before, after]))
+        blocks.append(_table([(scored, "similarity", "F1"), before, after]))
     return "\n\n".join(blocks)
 
 

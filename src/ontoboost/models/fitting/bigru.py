@@ -5,6 +5,8 @@ from typing import Any
 import keras
 from keras import layers, ops
 
+from ontoboost.models.fitting.devices import has_gpu
+
 # Added to the update gate at padding, where it makes the gate 1 and so keeps the state.
 _HOLD = 1e4
 
@@ -27,9 +29,7 @@ class BiGRU(layers.Layer):
         for gru in self.directions:
             gru.supports_masking = True  # else Keras warns that the mask goes no further
         self.dropout = layers.SpatialDropout1D(dropout)
-        self.own_loop = keras.backend.backend() == "tensorflow" and not any(
-            device.startswith("gpu") for device in keras.distribution.list_devices()
-        )
+        self.own_loop = keras.backend.backend() == "tensorflow" and not has_gpu()
 
     def build(self, inputs_shape: tuple[int | None, ...]) -> None:
         for gru in self.directions:

@@ -8,32 +8,15 @@ from typing import Any
 
 import keras
 import numpy as np
-import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
 from ontoboost.data.features import PADDING, SPELLING_GROUPS
 from ontoboost.models.fitting.bigru import BiGRU
+from ontoboost.models.graph import Graph
 
-_OPSET, _IR_VERSION = 18, 9
 
-
-class _Graph:
-    def __init__(self) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
-
-    def constant(self, value: Any) -> str:
-        name = f"constant_{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
-        return name
-
-    def add(self, operator: str, *inputs: str, output: int = 0, **attributes: Any) -> str:
-        """Add a node, and name the one output of it that is wanted."""
-        name = f"{operator}_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [""] * output + [name], **attributes))
-        return name
-
+class _Graph(Graph):
     def gru_weights(self, layer: BiGRU) -> list[str]:
         """Both libraries order the gates update, reset, new. ONNX transposes the kernels."""
         kernels, recurrent, biases = zip(*(g.get_weights() for g in layer.directions), strict=True)
@@ -58,10 +41,6 @@ class _Graph:
         )
         order, shape = ([2, 0, 1, 3], [0, 0, -1]) if layer.sequences else ([1, 0, 2], [0, -1])
         return self.add("Reshape", self.add("Transpose", states, perm=order), self.constant(shape))
-
-    def dense(self, layer: keras.layers.Dense, inputs: str) -> str:
-        kernel, bias = map(self.constant, layer.get_weights())
-        return self.add("Add", self.add("MatMul", inputs, kernel), bias)
 
 
 def network_to_onnx(network: keras.Model) -> bytes:
@@ -91,25 +70,23 @@ def network_to_onnx(network: keras.Model) -> bytes:
         ]
         spellings = graph.add("Concat", *spelled, axis=0)
         features.append(graph.add("Gather", spellings, "spelling_places"))
+    if mix := layers.get("mix"):
+        centre, factors = map(keras.ops.convert_to_numpy, (mix.centre, mix.factors()))
+        centred = graph.add("Sub", "vectors", graph.constant(centre))
+        weighted = graph.add("Mul", centred, graph.constant(factors))
+        features.append(graph.add("ReduceSum", weighted, graph.constant([2]), keepdims=0))
+    if "flags" in network.input:
+        features.append("flags")
     reader = layers["sentence_gru"]
     hidden = graph.add("Concat", *features, axis=-1)
     hidden = graph.gru(reader, graph.gru_weights(reader), hidden, "mask")
     if "dense" in layers:
-        hidden = graph.add("Relu", graph.dense(layers["dense"], hidden))
-    output = graph.add("Softmax", graph.dense(layers["logits"], hidden), axis=-1)
+        hidden = graph.add("Relu", graph.dense(hidden, *layers["dense"].get_weights()))
+    output = graph.add("Softmax", graph.dense(hidden, *layers["logits"].get_weights()), axis=-1)
 
-    inputs = [
-        helper.make_tensor_value_info(
-            name, TensorProto.BOOL if name == "mask" else TensorProto.INT32, [None, None]
-        )
-        for name in network.input
-    ]
+    inputs = {
+        name: (helper.np_dtype_to_tensor_dtype(np.dtype(tensor.dtype)), tensor.shape)
+        for name, tensor in network.input.items()
+    }
     shape = [None, None, layers["logits"].units]
-    outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, shape)]
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "tagger", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", _OPSET)],
-        ir_version=_IR_VERSION,
-    )
-    onnx.checker.check_model(model)
-    return bytes(model.SerializeToString())
+    return graph.to_bytes("tagger", inputs, {output: (TensorProto.FLOAT, shape)})

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
+from ontoboost.columns.keys import Array, Flags, Floats, group_sums, groups, mix
 from ontoboost.models.fitting.trees import fit_trees, log_odds, trees_to_onnx
 from ontoboost.models.grounded.config import Fitting
 from ontoboost.models.grounded.examples import Examples
 from ontoboost.models.grounded.features import Columns, join_columns
-from ontoboost.models.grounded.keys import Array, Flags, Floats, group_sums, groups, mix
 from ontoboost.models.grounded.lessons import nests
 from ontoboost.models.grounded.scorer import (
     SIEVE_CUT,

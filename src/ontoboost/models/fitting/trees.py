@@ -8,8 +8,8 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
+from ontoboost.columns.keys import Array
 from ontoboost.errors import OntoboostError
-from ontoboost.models.grounded.keys import Array
 from ontoboost.models.session import start_session
 
 # In log odds. The graph adds its leaves in single precision.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ontoboost.models.grounded.keys import Array, Flags, Ints, Keys, mix, ranges
+from ontoboost.columns.keys import Array, Flags, Ints, Keys, mix, ranges
 from ontoboost.models.grounded.morphology import bare_acronym, fold
 from ontoboost.models.grounded.words import (
     AUXILIARY,

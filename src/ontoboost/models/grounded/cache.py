@@ -2,21 +2,17 @@
 
 import hashlib
 import logging
-import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from ontoboost.columns.tables import from_arrays, to_arrays
 from ontoboost.errors import FileError
-from ontoboost.files import reading
+from ontoboost.files import cache_folder, hash_files
 from ontoboost.formats.arrays import read_arrays, write_arrays
 from ontoboost.formats.manifest import Manifest
 from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.parts import Division, Part, Role
-from ontoboost.models.grounded.tables import from_arrays, to_arrays
-from ontoboost.models.saved import ModelFolder
 
 KEPT_INDEXES = 16
 
@@ -31,18 +27,16 @@ class _Manifest(Manifest):
     roles: list[Role]
 
 
-def index_path(model: ModelFolder, ontologies: Iterable[Path]) -> Path:
-    """Named by all that the index depends on: the model, the ontology and the code."""
-    digest = hashlib.sha256(model.recipe.model_dump_json().encode())
-    for content in model.files.values():
+def index_path(contents: Iterable[bytes], files: Iterable[Path] = ()) -> Path:
+    """Named by all that the index depends on: these contents, these files and the code."""
+    digest = hashlib.sha256()
+    for content in contents:
         digest.update(content)
     package = Path(__file__).parents[2]
-    code = [*Path(__file__).parent.glob("*.py"), *package.glob("ontology/*.py")]
-    for path in (*sorted(code), *ontologies):
-        with reading(path), path.open("rb") as stream:
-            digest.update(hashlib.file_digest(stream, "sha256").digest())
-    folder = Path(os.environ.get("ONTOBOOST_CACHE") or user_cache_path("ontoboost"))
-    return folder / f"index-{digest.hexdigest()[:32]}.npz"
+    folders = ("models/grounded", "columns", "ontology")
+    code = [path for folder in folders for path in package.glob(f"{folder}/*.py")]
+    digest.update(hash_files([*sorted(code), *files]).encode())
+    return cache_folder() / f"index-{digest.hexdigest()[:32]}.npz"
 
 
 def cached(path: Path, build: Callable[[], Division]) -> Division:

@@ -4,10 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontoboost.models.grounded.abbreviations import Expanded
-from ontoboost.models.grounded.config import Sources
-from ontoboost.models.grounded.index import Entries, Index
-from ontoboost.models.grounded.keys import (
+from ontoboost.columns.keys import (
     Array,
     Flags,
     Ints,
@@ -19,6 +16,9 @@ from ontoboost.models.grounded.keys import (
     ranges,
     running,
 )
+from ontoboost.models.grounded.abbreviations import Expanded
+from ontoboost.models.grounded.config import Sources
+from ontoboost.models.grounded.index import Entries, Index
 from ontoboost.models.grounded.names import EXACT, LABEL, REMEMBERED, destinations, order_keys
 from ontoboost.models.grounded.search import PLAIN, SHORT_FORM, TAIL, Runs, find_runs
 from ontoboost.models.grounded.words import (

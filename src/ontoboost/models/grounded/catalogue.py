@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ontoboost.columns.keys import Flags
 from ontoboost.models.grounded.concepts import list_concepts, live_numbers
 from ontoboost.models.grounded.index import Index, build_index
-from ontoboost.models.grounded.keys import Flags
 from ontoboost.models.grounded.names import LABEL, Name, describe_names, names_of
 from ontoboost.models.grounded.rewrites import Wording, ontology_wording
 from ontoboost.ontology import Ontology

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from ontoboost.columns.keys import Flags, Floats, Ints, groups, maxima
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.candidates import SAME_FORM, SAME_LEMMAS, SAME_ORDER, Candidates
 from ontoboost.models.grounded.features import Columns
 from ontoboost.models.grounded.index import Index
-from ontoboost.models.grounded.keys import Flags, Floats, Ints, groups, maxima
 from ontoboost.models.grounded.morphology import ACTION, GERUND
 from ontoboost.models.grounded.names import EXACT, RELATED
 from ontoboost.models.grounded.support import find_overlaps

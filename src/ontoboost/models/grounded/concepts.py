@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontoboost.columns.keys import Array, Flags, Ints, Keys, keys_of, ranges
+from ontoboost.columns.tables import Strings, Table
 from ontoboost.errors import OntoboostError
-from ontoboost.models.grounded.keys import Array, Flags, Ints, Keys, keys_of, ranges
-from ontoboost.models.grounded.tables import Strings, Table
 from ontoboost.ontology import Ontology
 
 # Ancestors further up are shared by most of an ontology, and support nothing in particular.

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontoboost.columns.keys import Flags, Ints, Keys, groups, look_up, mix
 from ontoboost.models.grounded.candidates import Candidates, find_candidates, place_keys
 from ontoboost.models.grounded.catalogue import Catalogue
 from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.config import Sources
 from ontoboost.models.grounded.features import Columns, Frequencies, join_columns, match_features
 from ontoboost.models.grounded.index import Index
-from ontoboost.models.grounded.keys import Flags, Ints, Keys, groups, look_up, mix
 from ontoboost.models.grounded.lessons import Lesson, count_words, covered
 from ontoboost.models.grounded.tallies import Tallies, count_tallies, tally_features, trait_keys
 

@@ -5,11 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ontoboost.models.grounded.abbreviations import Expanded
-from ontoboost.models.grounded.candidates import SAME_LEMMAS, SAME_ORDER, SAME_ROOTS, Candidates
-from ontoboost.models.grounded.concepts import Concepts
-from ontoboost.models.grounded.index import Index
-from ontoboost.models.grounded.keys import (
+from ontoboost.columns.keys import (
     Array,
     Floats,
     Keys,
@@ -21,10 +17,14 @@ from ontoboost.models.grounded.keys import (
     ranges,
     running,
 )
+from ontoboost.columns.tables import Table
+from ontoboost.models.grounded.abbreviations import Expanded
+from ontoboost.models.grounded.candidates import SAME_LEMMAS, SAME_ORDER, SAME_ROOTS, Candidates
+from ontoboost.models.grounded.concepts import Concepts
+from ontoboost.models.grounded.index import Index
 from ontoboost.models.grounded.morphology import ACTION, ADJECTIVE, BARE, GERUND, PARTICIPLE, PLURAL
 from ontoboost.models.grounded.names import REMEMBERED
 from ontoboost.models.grounded.search import SHORT_FORM, TAIL
-from ontoboost.models.grounded.tables import Table
 from ontoboost.models.grounded.words import (
     ARTICLE,
     AUXILIARY,

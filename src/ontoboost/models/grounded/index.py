@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ontoboost.models.grounded.keys import (
+from ontoboost.columns.keys import (
     Array,
     Flags,
     Ints,
@@ -21,6 +21,7 @@ from ontoboost.models.grounded.keys import (
     ranges,
     running,
 )
+from ontoboost.columns.tables import Strings, Table
 from ontoboost.models.grounded.names import (
     BROAD,
     MAX_WORDS,
@@ -37,7 +38,6 @@ from ontoboost.models.grounded.rewrites import (
     list_rewrites,
     trained_wording,
 )
-from ontoboost.models.grounded.tables import Strings, Table
 from ontoboost.models.grounded.words import CONTENT
 
 # A longer name is found only whole and in its own order.

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontoboost.columns.keys import Array, Ints, ranges
 from ontoboost.document import Mention
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.features import Frequencies
-from ontoboost.models.grounded.keys import Array, Ints, ranges
 from ontoboost.models.grounded.names import REMEMBERED, SHARED, Name
 from ontoboost.models.grounded.reading import Block, read_blocks
 from ontoboost.models.grounded.words import ARTICLE, BREAK, SPACE

@@ -50,7 +50,8 @@ def load_grounded(
     if isinstance(ontology, Ontology) or not all(path.is_file() for path in ontology):
         division = build()
     else:
-        division = cached(index_path(folder, ontology), build)
+        contents = [folder.recipe.model_dump_json().encode(), *folder.files.values()]
+        division = cached(index_path(contents, ontology), build)
     scorers = {
         head: ScorerRuntime(
             read_neutral() if head is None else read_scorer(folder, str(head)), folder.path

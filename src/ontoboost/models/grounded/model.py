@@ -10,15 +10,15 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from ontoboost.columns.tables import from_arrays, to_arrays
 from ontoboost.errors import FileError, validating
 from ontoboost.files import MB, reading
 from ontoboost.formats.arrays import read_arrays, save_arrays
 from ontoboost.formats.manifest import Manifest, Strict
 from ontoboost.models.grounded.features import Frequencies
 from ontoboost.models.grounded.scorer import Layout, Scorer
-from ontoboost.models.grounded.tables import from_arrays, to_arrays
 from ontoboost.models.grounded.tallies import Tallies
-from ontoboost.models.saved import MAX_FILE_BYTES, REMEDY, ModelFolder, read_folder
+from ontoboost.models.saved import MAX_FILE_BYTES, REMEDY, Files, ModelFolder, read_folder
 from ontoboost.ontology import Ontology, Term
 
 NEUTRAL = Path(__file__).parents[1] / "neutral"
@@ -75,7 +75,7 @@ def scorer_files(scorer: Scorer, name: str) -> dict[str, bytes]:
     }
 
 
-def read_scorer(folder: ModelFolder, name: str) -> Scorer:
+def read_scorer(folder: Files, name: str) -> Scorer:
     file = f"{name}.scorer.npz"
     manifest, arrays = read_arrays(folder.path / file, _ScorerManifest, folder[file])
     sieve, judge = (folder[f"{name}.{stage}.onnx"] for stage in ("sieve", "judge"))
@@ -91,20 +91,25 @@ def model_to_files(heads: list[Head], ontology: Ontology) -> dict[str, bytes]:
     terms = _TERMS.dump_json(list(ontology.values()), exclude_defaults=True)
     files = {_ONTOLOGY: gzip.compress(terms, mtime=0)}
     for place, head in enumerate(heads):
-        stream = BytesIO()
-        save_arrays(stream, _MemoryManifest(memory=head.memory), to_arrays(head.tallies, "tallies"))
-        files |= scorer_files(head.scorer, str(place)) | {f"{place}.memory.npz": stream.getvalue()}
+        files |= head_files(head, place)
     return files
 
 
+def head_files(head: Head, place: int) -> dict[str, bytes]:
+    stream = BytesIO()
+    save_arrays(stream, _MemoryManifest(memory=head.memory), to_arrays(head.tallies, "tallies"))
+    return scorer_files(head.scorer, str(place)) | {f"{place}.memory.npz": stream.getvalue()}
+
+
+def read_head(folder: Files, place: int) -> Head:
+    file = f"{place}.memory.npz"
+    manifest, arrays = read_arrays(folder.path / file, _MemoryManifest, folder[file])
+    tallies = from_arrays(Tallies, arrays, "tallies")
+    return Head(manifest.memory, tallies, read_scorer(folder, str(place)))
+
+
 def read_heads(folder: ModelFolder) -> list[Head]:
-    heads = []
-    for place in range(len(folder.recipe.origin.sets)):
-        file = f"{place}.memory.npz"
-        manifest, arrays = read_arrays(folder.path / file, _MemoryManifest, folder[file])
-        tallies = from_arrays(Tallies, arrays, "tallies")
-        heads.append(Head(manifest.memory, tallies, read_scorer(folder, str(place))))
-    return heads
+    return [read_head(folder, place) for place in range(len(folder.recipe.origin.sets))]
 
 
 def read_own_ontology(folder: ModelFolder) -> Ontology:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontoboost.models.grounded.keys import Array, Ints, Keys, keys_of, mix, running
-from ontoboost.models.grounded.tables import Table
+from ontoboost.columns.keys import Array, Ints, Keys, keys_of, mix, running
+from ontoboost.columns.tables import Table
 from ontoboost.models.grounded.words import ARTICLE, BREAK, COMMA, Words, split_words
 from ontoboost.ontology import Term
 

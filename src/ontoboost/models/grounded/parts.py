@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ontoboost.columns.keys import Flags, key_of
 from ontoboost.formats.manifest import Strict
 from ontoboost.models.grounded.catalogue import Catalogue, prefix_of
 from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.index import Index
-from ontoboost.models.grounded.keys import Flags, key_of
 from ontoboost.models.grounded.model import Head
 from ontoboost.models.grounded.names import REMEMBERED, Name
 from ontoboost.models.grounded.tallies import Tallies

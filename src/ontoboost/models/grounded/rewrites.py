@@ -11,9 +11,9 @@ from itertools import combinations
 
 import numpy as np
 
-from ontoboost.models.grounded.keys import Array, Keys
+from ontoboost.columns.keys import Array, Keys
+from ontoboost.columns.tables import Table
 from ontoboost.models.grounded.names import EXACT, REMEMBERED, SHARED, Names
-from ontoboost.models.grounded.tables import Table
 
 Bag = tuple[int, ...]
 Change = tuple[Bag, Bag]

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontoboost.columns.keys import Array, Flags, Floats
 from ontoboost.errors import FileError
 from ontoboost.formats.manifest import Strict
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.candidates import Candidates
 from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.features import Columns, Frequencies
-from ontoboost.models.grounded.keys import Array, Flags, Floats
 from ontoboost.models.grounded.names import NARROW, REMEMBERED
 from ontoboost.models.grounded.support import support_features
 from ontoboost.models.grounded.tallies import UNSEEN_ODDS

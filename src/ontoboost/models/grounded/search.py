@@ -10,10 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ontoboost.models.grounded import morphology
-from ontoboost.models.grounded.abbreviations import Expanded
-from ontoboost.models.grounded.index import Index
-from ontoboost.models.grounded.keys import (
+from ontoboost.columns.keys import (
     Array,
     Ints,
     Keys,
@@ -25,8 +22,11 @@ from ontoboost.models.grounded.keys import (
     ranges,
     running,
 )
+from ontoboost.columns.tables import Table
+from ontoboost.models.grounded import morphology
+from ontoboost.models.grounded.abbreviations import Expanded
+from ontoboost.models.grounded.index import Index
 from ontoboost.models.grounded.names import MAX_WORDS
-from ontoboost.models.grounded.tables import Table
 from ontoboost.models.grounded.words import BREAK, HYPHEN, NUMBER, PARAGRAPH, PREFIX, SPACE
 
 # An edit from 0 up is a row of the index's rewrites.

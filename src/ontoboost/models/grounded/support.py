@@ -4,11 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontoboost.models.grounded.abbreviations import Expanded
-from ontoboost.models.grounded.candidates import Candidates
-from ontoboost.models.grounded.concepts import Concepts
-from ontoboost.models.grounded.features import Columns
-from ontoboost.models.grounded.keys import (
+from ontoboost.columns.keys import (
     Flags,
     Floats,
     Ints,
@@ -20,7 +16,11 @@ from ontoboost.models.grounded.keys import (
     mix,
     ranges,
 )
-from ontoboost.models.grounded.tables import Table
+from ontoboost.columns.tables import Table
+from ontoboost.models.grounded.abbreviations import Expanded
+from ontoboost.models.grounded.candidates import Candidates
+from ontoboost.models.grounded.concepts import Concepts
+from ontoboost.models.grounded.features import Columns
 
 
 @dataclass(frozen=True)

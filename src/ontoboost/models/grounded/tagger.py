@@ -7,13 +7,13 @@ from itertools import accumulate
 
 import numpy as np
 
+from ontoboost.columns.keys import Floats, look_up
 from ontoboost.document import Alternative, Mention, Reason, covered_text
 from ontoboost.errors import OntoboostError
 from ontoboost.models.grounded.candidates import Candidates, find_candidates
 from ontoboost.models.grounded.choice import EVEN, choose, least_scores, trust
 from ontoboost.models.grounded.config import Sources
 from ontoboost.models.grounded.features import match_features
-from ontoboost.models.grounded.keys import Floats, look_up
 from ontoboost.models.grounded.names import KINDS
 from ontoboost.models.grounded.parts import Division, Part, Role
 from ontoboost.models.grounded.reading import Block, read_blocks

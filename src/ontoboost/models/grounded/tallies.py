@@ -9,13 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ontoboost.columns.keys import Array, Floats, Keys, groups, key_of, look_up, mix
+from ontoboost.columns.tables import Table
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.candidates import SAME_ORDER, Candidates
 from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.features import Columns, gap_kinds
 from ontoboost.models.grounded.index import Index
-from ontoboost.models.grounded.keys import Array, Floats, Keys, groups, key_of, look_up, mix
-from ontoboost.models.grounded.tables import Table
 
 # Those that start with "concept" add the concept's key, so that they can follow it to a new id.
 TRAITS = (

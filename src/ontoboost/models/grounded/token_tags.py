@@ -7,10 +7,10 @@ from itertools import groupby
 import numpy as np
 
 from ontoboost.boosting.leading import LeadingTags
+from ontoboost.columns.keys import running
 from ontoboost.data.iob import OUTSIDE, mentions_to_tags
 from ontoboost.data.sentence import Sentence
 from ontoboost.document import Mention
-from ontoboost.models.grounded.keys import running
 from ontoboost.models.grounded.tagger import MIN_SCORE, GroundedTagger
 
 LEAST_IN_DUMP = 0.05

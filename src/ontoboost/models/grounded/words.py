@@ -12,9 +12,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from ontoboost.columns.keys import Array, Flags, Ints, Keys, key_of, keys_of, ranges
+from ontoboost.columns.tables import Table
 from ontoboost.models.grounded import morphology
-from ontoboost.models.grounded.keys import Array, Flags, Ints, Keys, key_of, keys_of, ranges
-from ontoboost.models.grounded.tables import Table
 
 # What a gap between words holds. BREAK ends a sentence or a clause, and PARAGRAPH is a blank line.
 SPACE, HYPHEN, SLASH, COMMA, OPEN, CLOSE, STOP, LINE, SIGN, BREAK, PARAGRAPH = (

@@ -6,7 +6,7 @@ from typing import Any, Self, TypeVar, get_type_hints
 
 import numpy as np
 
-from ontoboost.models.grounded.keys import Array, Ints, running
+from ontoboost.columns.keys import Array, Ints, running
 
 Record = TypeVar("Record")
 

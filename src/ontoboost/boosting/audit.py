@@ -1,0 +1,55 @@
+"""The audit file: a row for each token whose tag boosting changed, and why."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from ontoboost.boosting.choices import Choices
+from ontoboost.boosting.dump import Dump
+from ontoboost.data.iob import OUTSIDE
+from ontoboost.formats.table import as_text
+from ontoboost.ontology import Ontology
+
+_HEADER = "document sentence token start end text before probability after label why"
+
+
+class Audit:
+    """Counts the changes, and writes them where there is a `stream`. Places count from 1."""
+
+    def __init__(self, stream: IO[bytes] | None, ontology: Ontology) -> None:
+        self._stream, self._ontology = stream, ontology
+        self.tokens = self.changed = self._sentences = 0
+        if stream:
+            stream.write(_HEADER.replace(" ", "\t").encode() + b"\n")
+
+    def add(self, dump: Dump, choices: Choices) -> None:
+        before = dump.leading.names(dump.leading.likeliest)
+        self.tokens += len(before)
+        self.changed += sum(map(str.__ne__, before, choices.tags))
+        if self._stream:
+            for row in self._rows(dump, before, choices):
+                self._stream.write("\t".join(map(_cell, row)).encode() + b"\n")
+        self._sentences += len(dump.sentences)
+
+    def _rows(
+        self, dump: Dump, before: list[str], choices: Choices
+    ) -> Iterator[tuple[object, ...]]:
+        first, leading = 0, dump.leading
+        for number, sentence in enumerate(dump.sentences, self._sentences + 1):
+            for place, token in enumerate(range(first, first + len(sentence))):
+                if (after := choices.tags[token]) != before[token]:
+                    yield (
+                        *(sentence.document, number, place + 1, *sentence.spans[place]),
+                        sentence.words[place],
+                        before[token],
+                        f"{leading.probs[leading.likeliest[token]]:.3f}",
+                        after,
+                        "" if after == OUTSIDE else self._ontology.term_for(after[2:]).label,
+                        choices.explain(token),
+                    )
+            first += len(sentence)
+
+
+def _cell(value: object) -> str:
+    """A bare quotation mark would open a cell that runs on through the rows below."""
+    text = as_text(str(value))
+    return '"' + text.replace('"', '""') + '"' if '"' in text else text

@@ -1,0 +1,85 @@
+"""What a tagger believes of each token, by concept: `B-` and `I-` taken together."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from scipy import sparse
+
+from ontoboost.boosting.leading import LeadingTags
+from ontoboost.columns.keys import Array, Floats, Ints, firsts, ranges
+from ontoboost.data.iob import OUTSIDE, concept_of
+from ontoboost.metrics.tokens import token_similarity
+from ontoboost.ontology import Ontology
+
+# A concept under this probability adds too little to an expected similarity to be looked up.
+_FAINT = 0.003
+
+
+class ConceptNumbers:
+    """Numbers for concepts as they are met. `O` is 0, and the ids of one term share a number."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology, self.ids = ontology, [OUTSIDE]
+        self._numbers = {OUTSIDE: 0}
+        self._similarity = lru_cache(2**19)(
+            lambda one, other: token_similarity(self.ids[one], self.ids[other], ontology)
+        )
+
+    def of(self, ids: Iterable[str]) -> Ints:
+        return np.fromiter(map(self._number, ids), np.int64)
+
+    def _number(self, id: str) -> int:
+        if id not in self._numbers:
+            live = self.ontology.term_for(id).id
+            if live not in self._numbers:
+                self._numbers[live] = len(self.ids)
+                self.ids.append(id)  # as the tagger spells it
+            self._numbers[id] = self._numbers[live]
+        return self._numbers[id]
+
+    def similarities(self, ones: Ints, others: Ints) -> Floats:
+        pairs, places = np.unique(ones << 32 | others, return_inverse=True)
+        found = map(self._similarity, (pairs >> 32).tolist(), (pairs & 0xFFFFFFFF).tolist())
+        return np.fromiter(found, np.float32)[places]
+
+
+class Beliefs:
+    """A sparse table of tokens by concepts, with `token`, `concept` and `p` for each entry."""
+
+    def __init__(self, tokens: Ints, concepts: Ints, probs: Array, size: int) -> None:
+        shape = size, int(concepts.max(initial=0)) + 1
+        table = sparse.csr_array((probs.astype(np.float32), (tokens, concepts)), shape=shape)
+        table.sum_duplicates()
+        self.token = np.repeat(np.arange(size), np.diff(table.indptr))
+        self.concept, self.p = table.indices.astype(np.int64), np.minimum(table.data, 1)
+        self._keys = self.token << 32 | self.concept
+
+    @classmethod
+    def of(cls, leading: LeadingTags, numbers: ConceptNumbers, prefix: str = "") -> "Beliefs":
+        """With a `prefix`, of those tags alone."""
+        tokens = np.repeat(np.arange(len(leading)), np.diff(leading.bounds))
+        concepts = numbers.of(map(concept_of, leading.tags))[leading.ids]
+        kept = np.array([tag.startswith(prefix) for tag in leading.tags])[leading.ids]
+        return cls(tokens[kept], concepts[kept], leading.probs[kept], len(leading))
+
+    def at(self, tokens: Ints, concepts: Ints | int) -> Floats:
+        if not len(self._keys):
+            return np.zeros(len(tokens), np.float32)
+        wanted = tokens << 32 | concepts
+        places = np.minimum(self._keys.searchsorted(wanted), len(self._keys) - 1)
+        return np.asarray(self.p[places] * (self._keys[places] == wanted))
+
+    def expected(self, tokens: Ints, concepts: Ints, numbers: ConceptNumbers) -> Array:
+        """The mean similarity of each concept to what its token may be."""
+        rows = np.flatnonzero((self.p > _FAINT) & (self.concept > 0))
+        own = self.token[rows]
+        owners, places = ranges(own.searchsorted(tokens), own.searchsorted(tokens, "right"))
+        similar = numbers.similarities(concepts[owners], self.concept[rows[places]])
+        return np.bincount(owners, similar * self.p[rows[places]], len(tokens))
+
+
+def best_rows(owners: Ints, values: Array) -> Ints:
+    """For each distinct owner, in order, the row with its largest value. The first wins a tie."""
+    order = np.lexsort((-values, owners))
+    return order[firsts(owners[order])]
