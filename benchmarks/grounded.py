@@ -12,12 +12,13 @@ Choose designs by `--only ablation --without none`, and by the untrained figures
 """
 
 import argparse
+import json
 import os
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from multiprocessing import get_context
 
-from common import record
+from common import RESULTS, record
 from grounded_common import SETS, AnnotationSet
 
 from ontoboost.models.fitting.heads import neutral_examples
@@ -96,7 +97,7 @@ def print_table(figures: dict) -> None:
 def main(only: list[str], without: list[str]) -> None:
     os.environ["OMP_NUM_THREADS"] = "1"  # each new process has one core
     figures = {}
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), mp_context=get_context("spawn")) as pool:
         if "test" in only:
             figures["test"] = dict(zip(SETS, pool.map(on_test, SETS), strict=True))
         if "untrained" in only:
@@ -110,6 +111,8 @@ def main(only: list[str], without: list[str]) -> None:
                 w: {n: job.result() for n, job in j.items()} for w, j in jobs.items()
             }
     for section, found in figures.items():
+        if section == "ablation":  # a row that was not run keeps its figures
+            found = json.loads((RESULTS / "grounded-ablation.json").read_text()) | found
         record(f"grounded-{section}", found, show=False)
     print_table(figures)
 

@@ -160,7 +160,7 @@ def test_files_that_do_not_go_together_are_named(boost, cli, obo, save, tmp_path
     assert boost(probs, "--lengths", save("l.npy", LENGTHS + 1)).refused(
         "sentence 3", "7 positions"
     )
-    assert boost(probs, "--lengths", save("l.npy", -LENGTHS)).refused("sentence 1", "-3")
+    assert boost(probs, "--lengths", save("l.npy", -LENGTHS)).refused("sentence 1", "-3 tokens")
     for count, cause in ((11, "more rows than the 11"), (13, "ends after 12")):
         assert boost(probs, "--tokens", toy.write(tmp_path / "t", "a\n\n" * count)).refused(cause)
     assert boost(probs, "-o", probs).refused("also an input")
@@ -200,3 +200,60 @@ def test_a_datasets_own_file_keeps_its_documents_and_offsets(dataset):
 def test_a_doubtful_token_file_is_refused(tmp_path, text, cause):
     with pytest.raises(ontoboost.OntoboostError, match=cause):
         list(read_token_file(toy.write(tmp_path / "t", text)))
+
+
+def test_word_pieces_need_a_mask_which_labels_give(boost, save, expected, tmp_path):
+    probs = save("p.npy", np.pad(PROBS, ((0, 0), (1, 0), (0, 0)), "edge"))
+    config = toy.write(tmp_path / "config.json", json.dumps({"id2label": dict(enumerate(TAGS))}))
+    words = toy.write_lines(tmp_path / "t", ({"tokens": ["w"] * int(n)} for n in LENGTHS))
+    options = (probs, "--tags", config, "--tokens", words)
+    assert boost(*options).refused("[CLS]", "--lengths")
+    labels = save("l.npy", np.where(np.pad(MASK, ((0, 0), (1, 0))), 0, -100))
+    assert boost(*options, "--lengths", labels).status == 0
+    assert written(tmp_path)[1] == expected
+
+
+def test_a_padding_tag_shows_left_padding(ontology):
+    probs, tags = np.eye(3)[[[0, 0, 1, 2]]], ["PAD", "B-T:part", "O"]
+    found = ontoboost.boost_arrays(probs, tags, ontology, VALUES, lengths=[2], counts=COUNTS)
+    assert found == [["B-T:part", "O"]]
+
+
+def test_parts_from_a_wildcard_are_put_in_order(boost, save, expected, tmp_path):
+    parts = [save(f"p{n}.npy", row[None]) for n, row in enumerate(PROBS * MASK[..., None])]
+    assert boost(*sorted(parts)).status == 0
+    assert written(tmp_path)[1] == expected
+    assert boost(*parts, "-o", tmp_path / "out.conll").refused(".npy, .jsonl or .npz")
+
+
+def test_gold_in_the_shapes_that_libraries_give(ontology):
+    probs, places = np.tile([[0.4, 0.6], [0.1, 0.9]], (8, 1, 1)), np.tile([0, 1], (8, 1))
+    tags, rows = ["B-T:part", "O"], np.empty(8, object)
+    rows[:] = list(places)
+    for gold in (places, places[..., None], rows, map(list, places), np.eye(2)[places]):
+        tuning = ontoboost.tune_arrays([probs[:3], probs[3:]], tags, gold, ontology).tuning
+        assert (tuning.similarity_before, tuning.similarity_after) == (0, 1)
+    for gold, cause in ((probs, "not one-hot"), (np.eye(3)[places], "does not fit")):
+        with pytest.raises(ontoboost.OntoboostError, match=cause):
+            ontoboost.tune_arrays(probs, tags, gold, ontology)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '# text = a,b "\n1\ta,b\tO\n2\t"\tB-x\n',
+        'Word\tTag\r\n"a,b"\tO \r\n""""\tB-x\r\n\t\r\n',
+    ],
+)
+def test_token_files_as_people_save_them(tmp_path, text):
+    (sentence,) = read_token_file(toy.write(tmp_path / "t", text))
+    assert (sentence.words, sentence.tags) == (("a,b", '"'), ("O", "B-x"))
+
+
+def test_a_dumps_own_tags_are_the_ones_to_beat(cli, obo, tmp_path):
+    token = {"text": "w", "start": 0, "end": 1, "probs": {"O": 0.6, "B-T:part": 0.4}}
+    lines = [{"doc": "a", "tokens": [token | {"gold": "B-T:part", "tag": "B-T:part"}]}] * 8
+    dump, params = toy.write_lines(tmp_path / "d.jsonl", lines), tmp_path / "p"
+    assert "change nothing" in cli("tune", dump, "--ontology", obo, "-o", params).out
+    cli("boost", dump, "--ontology", obo, "--params", params, "-o", tmp_path / "o.jsonl")
+    assert toy.read_lines(tmp_path / "o.jsonl") == lines

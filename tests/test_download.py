@@ -62,6 +62,8 @@ def test_go_is_fetched_once_with_its_hash_and_a_failed_refresh_keeps_it(cli, ser
     assert "Downloading" in first.err and second.out == first.out and server.asked == ["/go"]
     record = json.loads((path.parent / "download.json").read_text())
     assert record["sha256"] == {"go-basic.obo": hashlib.sha256(GO.encode()).hexdigest()}
+    path.write_text("")
+    assert cli("download", "go").status == 0 and len(server.asked) == 2
     server.files["/go"] = b"<html>Sign in</html>"
     assert cli("download", "go", "--refresh").refused("nothing was kept")
     assert path.read_text() == GO and kept(server) == ["download.json", "go-basic.obo"]
@@ -74,6 +76,7 @@ def test_go_is_fetched_once_with_its_hash_and_a_failed_refresh_keeps_it(cli, ser
     [
         ("/absent", None, "404"),
         ("/broken", GO.encode(), "broke off"),
+        ("/cut", f"{GO}is_a: GO:2000001\n".encode(), "cut short"),
         ("/part", GO.encode()[:68], "lacks GO's root GO:0003674"),
     ],
 )

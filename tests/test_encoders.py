@@ -97,6 +97,7 @@ def test_static_vectors_fall_back_to_lower_case_and_then_zeros(tmp_path, text):
     [
         ("a 1 2\nb 1\n", "line 2: expected a word and 2 numbers"),
         ("a 1 2\n1990 1\n", "line 2"),
+        ("a 1 2\nb 1 2 3\n", "line 2"),
         ("a 1 nan\n", "line 1"),
         ("3 2\na 1 2\n", "has 1 vectors, and its first line says 3"),
         ("", "has 0 vectors"),

@@ -88,3 +88,8 @@ def test_a1_reads_its_flags_when_it_tags(cli, dataset, tmp_path):
     found = ontoboost.load(tmp_path / "m").annotate("The kernel was studied.")
     assert [(m.text, m.id) for m in found] == [("kernel", "T:nucleus")]
     assert b"kernel" not in b"".join(path.read_bytes() for path in (tmp_path / "m").iterdir())
+
+
+def test_a_symbol_with_a_digit_keeps_its_case(tmp_path):
+    path = toy.write(tmp_path / "l", "SET1\nAT-1\n")
+    assert flags("set 1 at 1 SET1 AT - 1", protein=path) == [""] * 4 + ["protein"] * 4

@@ -10,20 +10,33 @@ from ontoboost.ontology import Ontology, read_obo
 
 if TYPE_CHECKING:
     from ontoboost.arrays import boost_arrays, tune_arrays
+    from ontoboost.suite_generation import generate_suite
+    from ontoboost.suite_running import run_suite
+    from ontoboost.suites.case import Case
 
 __all__ = [
+    "Case",
     "Mention",
     "OntoboostError",
     "Ontology",
     "boost_arrays",
+    "generate_suite",
     "load",
     "read_obo",
+    "run_suite",
     "tune_arrays",
 ]
+# These are imported when they are first used, so that tagging starts sooner.
+_HOMES = {
+    "Case": "suites.case",
+    "boost_arrays": "arrays",
+    "generate_suite": "suite_generation",
+    "run_suite": "suite_running",
+    "tune_arrays": "arrays",
+}
 
 
 def __getattr__(name: str) -> object:
-    """Boosting is imported when it is first used, so that tagging starts sooner."""
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'ontoboost' has no attribute '{name}'")
-    return getattr(import_module("ontoboost.arrays"), name)
+    return getattr(import_module(f"ontoboost.{_HOMES[name]}"), name)

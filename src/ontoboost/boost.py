@@ -12,7 +12,14 @@ from ontoboost.boosting.dense_output import tags_path, write_tag_array
 from ontoboost.boosting.dump import Dump, join_dumps
 from ontoboost.boosting.dump_files import DumpFiles, is_compact, is_jsonl, read_dump, write_dump
 from ontoboost.boosting.dump_jsonl import add_tags_to_jsonl_dump, write_jsonl_dumps
-from ontoboost.boosting.params import Evidence, Formula, check_counts, read_counts, read_params
+from ontoboost.boosting.params import (
+    NO_BOOSTING,
+    Evidence,
+    Formula,
+    check_counts,
+    read_counts,
+    read_params,
+)
 from ontoboost.data.iob import concepts_of
 from ontoboost.errors import FileError
 from ontoboost.files import atomic_file, check_not_input
@@ -41,18 +48,20 @@ class Boosting:
         self._formula, self._source = formula, source
         self._method = load_booster(formula, frequencies, ontology, counted)
 
-    def apply(self, dump: Dump, audit: Audit) -> Dump:
+    def apply(self, dump: Dump, audit: Audit, numbers: Sequence[int] = ()) -> Dump:
         if isinstance(self._formula, Evidence) and self._formula.prefixes and not dump.has_words:
             cause = "has no words, and the parameters were tuned with them. Give them (--tokens)."
             raise FileError(self._source, cause)
         choices = self._method.boost(dump.sentences, dump.leading)
-        audit.add(dump, choices)
+        if self._formula == NO_BOOSTING:
+            choices = replace(choices, tags=dump.predicted)
+        audit.add(dump, choices, numbers or range(1, len(dump.sentences) + 1))
         return replace(dump, boosted=choices.tags)
 
     def stream(self, dense: DenseDump, audit: Audit) -> Iterator[tuple[Dump, list[Placed]]]:
         formula = self._formula
         for dump, placed in dense.dumps(formula.tags_read, tail=isinstance(formula, Formula)):
-            yield self.apply(dump, audit), placed
+            yield self.apply(dump, audit, [item.number for item in placed]), placed
 
 
 def boost(
@@ -70,6 +79,9 @@ def boost(
     """
     dense = source.dense()
     as_array = dense is not None and not is_jsonl(output) and output.suffix.lower() != ".npz"
+    if output.suffix.lower() not in ("", ".npy") if as_array else output.suffix.lower() == ".npy":
+        forms = ".npy, .jsonl or .npz" if dense else ".jsonl or .npz"
+        raise FileError(output, f"this dump is written as {forms}. Give one of those endings.")
     inputs = [counts, params if isinstance(params, Path) else None, *ontology]
     for path in (output, tags_path(output)) if as_array else (output,):
         check_not_input(path, *inputs, *(source.files() if dense else ()))
@@ -84,6 +96,9 @@ def boost(
         formula, counted = stored.formula, (stored.counts or None, params)
     else:
         formula, counted = params, (dump.counts if dump else None, source.name)
+    if counts and isinstance(formula, Evidence):
+        log.info("--counts is not used: this method keeps the counts that it was tuned with.")
+        counts = None
     terms = read_obo(*ontology)
     tags = dense.distinct_tags if dense else dump.leading.tags if dump else []
     boosting = Boosting(

@@ -3,7 +3,9 @@
 import http.client
 import logging
 import os
+import shutil
 import tarfile
+import time
 import urllib.request
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,7 +14,7 @@ from typing import Literal
 
 from ontoboost.data.craft import annotation_sets, read_parts
 from ontoboost.errors import FileError, OntoboostError, require
-from ontoboost.files import MB, atomic_folder, downloads_folder, hash_files
+from ontoboost.files import MB, atomic_folder, downloads_folder, hash_files, read_text
 from ontoboost.formats.manifest import Manifest
 from ontoboost.models.inputs.elmo import Elmo
 from ontoboost.ontology import read_obo
@@ -24,8 +26,9 @@ MAX_BYTES = 4096 * MB
 MAX_MEMBERS = 100_000
 CRAFT_ARTICLES = 97
 
-_RECORD = "download.json"
-_TIMEOUT_SECONDS = 60
+_RECORD, _ARCHIVE = "download.json", "craft.tar.gz"
+_TIMEOUT_SECONDS, _STALE = 60, 600
+_OF_CRAFT = ("articles/", "concept-annotation/", "LICENSE")
 _GO_ROOTS = ("GO:0008150", "GO:0005575", "GO:0003674")
 _ELMO = "2x4096_512_2048cnn_2xhighway"
 
@@ -43,7 +46,7 @@ class _Record(Manifest):
 
 def _unpack_craft(folder: Path) -> None:
     """The articles and their concept annotations, out of the archive's top folder."""
-    archive, size = folder / "craft.tar.gz", 0
+    archive, size = folder / _ARCHIVE, 0
     try:
         with tarfile.open(archive, "r|gz") as stream:
             for count, member in enumerate(stream):
@@ -51,12 +54,17 @@ def _unpack_craft(folder: Path) -> None:
                     limits = f"{MAX_BYTES // MB} MB or {MAX_MEMBERS:,} files"
                     raise FileError(archive, f"unpacks to more than {limits}.")
                 top, _, name = member.name.removeprefix("./").partition("/")
-                wanted = name.startswith(("articles/", "concept-annotation/", "LICENSE"))
+                wanted = name.startswith(_OF_CRAFT)
                 if top and wanted and member.isfile():
                     stream.extract(member.replace(name=name), folder, filter="data")
     except (tarfile.TarError, EOFError) as error:
         raise FileError(archive, f"is not a whole and safe archive ({error}).") from None
     archive.unlink()
+    _check_craft(folder)
+
+
+def _check_craft(folder: Path) -> None:
+    archive = folder / _ARCHIVE
     articles = read_parts(folder / "articles" / "ids")
     sets = annotation_sets(folder)
     if len(articles) != CRAFT_ARTICLES or not sets:
@@ -73,6 +81,9 @@ def _check_go(folder: Path) -> None:
     ontology = read_obo(folder / "go-basic.obo")
     if absent := [id for id in _GO_ROOTS if id not in ontology]:
         raise FileError(folder / "go-basic.obo", f"lacks GO's root {absent[0]}.")
+    for term in ontology.values():
+        if absent := [id for id in term.parents if id.startswith("GO:") and id not in ontology]:
+            raise FileError(folder / "go-basic.obo", f"is cut short: it lacks {absent[0]}.")
 
 
 def _check_elmo(folder: Path) -> None:
@@ -94,7 +105,7 @@ _RESOURCES: dict[Name, _Resource] = {
     "craft": _Resource(
         "CRAFT",
         "https://github.com/UCDenver-ccp/CRAFT/archive/refs/tags/v4.0.1.tar.gz",
-        {"craft.tar.gz": ""},
+        {_ARCHIVE: ""},
         _unpack_craft,
     ),
     "go": _Resource(
@@ -119,7 +130,7 @@ def download(name: Name, url: str | None = None, *, refresh: bool = False) -> Pa
     The address is `url`, else `ONTOBOOST_<NAME>_URL`, else the publisher's.
     """
     resource, folder = _RESOURCES[name], downloads_folder() / name
-    if (folder / _RECORD).is_file() and (folder / resource.result).exists() and not refresh:
+    if not refresh and _is_sound(folder, url):
         log.info("Using the copy of %s that was downloaded before.", resource.title)
         return folder / resource.result
     if name == "elmo":
@@ -130,8 +141,12 @@ def download(name: Name, url: str | None = None, *, refresh: bool = False) -> Pa
     if name == "elmo":
         url = url.removesuffix("options.json").removesuffix("weights.hdf5")
     log.info("Downloading %s from %s", resource.title, url)
-    earlier = [path.relative_to(folder).as_posix() for path in folder.rglob("*")]
-    with atomic_folder(folder, set(earlier) if (folder / _RECORD).is_file() else ()) as scratch:
+    for left in folder.parent.glob(f".{name}.*.partial"):  # by a run that was killed outright
+        if time.time() - max(path.stat().st_mtime for path in (left, *left.iterdir())) > _STALE:
+            shutil.rmtree(left, ignore_errors=True)
+    earlier = (path.relative_to(folder).as_posix() for path in folder.rglob("*"))
+    own = {file for file in earlier if file.startswith(_OF_CRAFT)} | {_RECORD, *resource.files}
+    with atomic_folder(folder, own) as scratch:
         for file, ending in resource.files.items():
             _fetch(url + ending, scratch / file)
         hashes = {file: hash_files([scratch / file]) for file in resource.files}
@@ -146,6 +161,19 @@ def download(name: Name, url: str | None = None, *, refresh: bool = False) -> Pa
     for file, digest in hashes.items():
         log.info("%s: SHA-256 %s", file, digest)
     return folder / resource.result
+
+
+def _is_sound(folder: Path, url: str | None) -> bool:
+    """Whether there is a copy, from `url` if one is given, with the files as they arrived."""
+    try:
+        record = _Record.parse(read_text(folder / _RECORD), folder)
+        if _ARCHIVE in record.sha256:
+            _check_craft(folder)
+        elif any(hash_files([folder / file]) != own for file, own in record.sha256.items()):
+            return False
+    except FileError:
+        return False
+    return url is None or url.startswith(record.url)
 
 
 def _fetch(url: str, path: Path) -> None:

@@ -54,9 +54,14 @@ def read_text(path: Path) -> str:
 
 
 def numbered_lines(
-    stream: IO[bytes], source: object, longest: int = MAX_TEXT_BYTES, limit: int | None = None
+    stream: IO[bytes],
+    source: object,
+    longest: int = MAX_TEXT_BYTES,
+    limit: int | None = None,
+    *,
+    strip: bool = True,
 ) -> Iterator[tuple[int, str]]:
-    """Stream the lines that are not blank, stripped, with their numbers from 1."""
+    """Stream the lines that are not blank, with their numbers from 1. `strip` trims the start."""
     total, limit = 0, limit or MAX_STREAM_CHARACTERS
     with reading(source), io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
         for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):
@@ -66,14 +71,16 @@ def numbered_lines(
             if total > limit:
                 raise FileError(source, f"larger than {limit // MB} MB. Split it.")
             if stripped := line.strip():
-                yield number, stripped
+                yield number, stripped if strip else line.rstrip()
 
 
-def read_lines(path: Path, limit: int | None = None) -> Iterator[tuple[int, str]]:
+def read_lines(
+    path: Path, limit: int | None = None, *, strip: bool = True
+) -> Iterator[tuple[int, str]]:
     """`limit` is the most characters to read. A `.gz` file is unpacked on the way."""
     opener: Callable[[Path, str], Any] = gzip.open if path.suffix.lower() == ".gz" else open
     with reading(path), opener(path, "rb") as stream:
-        yield from numbered_lines(stream, path, limit=limit)
+        yield from numbered_lines(stream, path, limit=limit, strip=strip)
 
 
 def hash_files(paths: Iterable[Path]) -> str:

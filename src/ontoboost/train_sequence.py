@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import softmax
 
 from ontoboost.data.dataset import Dataset
+from ontoboost.data.features import Encoded
 from ontoboost.data.iob import OUTSIDE, concepts_of
 from ontoboost.data.sentence import Sentence
 from ontoboost.errors import FileError, OntoboostError, require
@@ -69,6 +70,7 @@ def train_sequence(
     device = describe_device()
     log.info("Device: %s, in %s", device, config.training.precision)
     trainer = Trainer(config, fitted, terms, outside)
+    _report_coverage(trainer.encoded)
     log.info("Training %s on %d sentences, with %d tags", arch, len(fitted), len(trainer.tags))
     checkpoint = Path(f"{output.resolve()}.checkpoint")
     history = trainer.fit(dev, checkpoint)
@@ -96,6 +98,19 @@ def train_sequence(
         "Saved epoch %d to %s. ONNX Runtime and Keras differ by at most %.0e.",
         *(best_epoch(history), output, difference),
     )
+
+
+def _report_coverage(encoded: Encoded) -> None:
+    """A file that covers no token is the wrong file."""
+    shares: dict[str, int] = {}
+    if encoded.flags is not None:
+        shares["lexicons"] = int(np.count_nonzero(encoded.flags))
+    if encoded.vectors and encoded.vectors[0].shape[1] == 1:
+        shares["word vectors"] = sum(own.any(axis=(1, 2)).sum() for own in encoded.vectors)
+    for name, count in shares.items():
+        if not count:
+            raise OntoboostError(f"The {name} cover no training token. Check the config's files.")
+        log.info("The %s cover %.1f%% of the tokens.", name, 100 * count / len(encoded.forms))
 
 
 def require_backend(backend: str) -> None:

@@ -1,6 +1,6 @@
 """The audit file: a row for each token whose tag boosting changed, and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO
 
 from ontoboost.boosting.choices import Choices
@@ -17,31 +17,31 @@ class Audit:
 
     def __init__(self, stream: IO[bytes] | None, ontology: Ontology) -> None:
         self._stream, self._ontology = stream, ontology
-        self.tokens = self.changed = self._sentences = 0
+        self.tokens = self.changed = 0
         if stream:
             stream.write(_HEADER.replace(" ", "\t").encode() + b"\n")
 
-    def add(self, dump: Dump, choices: Choices) -> None:
-        before = dump.leading.names(dump.leading.likeliest)
+    def add(self, dump: Dump, choices: Choices, numbers: Sequence[int]) -> None:
+        """`numbers` are those of the sentences."""
+        before = dump.predicted
         self.tokens += len(before)
         self.changed += sum(map(str.__ne__, before, choices.tags))
         if self._stream:
-            for row in self._rows(dump, before, choices):
+            for row in self._rows(dump, before, choices, numbers):
                 self._stream.write("\t".join(map(_cell, row)).encode() + b"\n")
-        self._sentences += len(dump.sentences)
 
     def _rows(
-        self, dump: Dump, before: list[str], choices: Choices
+        self, dump: Dump, before: list[str], choices: Choices, numbers: Sequence[int]
     ) -> Iterator[tuple[object, ...]]:
         first, leading = 0, dump.leading
-        for number, sentence in enumerate(dump.sentences, self._sentences + 1):
+        for number, sentence in zip(numbers, dump.sentences, strict=True):
             for place, token in enumerate(range(first, first + len(sentence))):
                 if (after := choices.tags[token]) != before[token]:
                     yield (
                         *(sentence.document, number, place + 1, *sentence.spans[place]),
                         sentence.words[place],
                         before[token],
-                        f"{leading.probs[leading.likeliest[token]]:.3f}",
+                        f"{leading.probability(token, before[token]):.3f}",
                         after,
                         "" if after == OUTSIDE else self._ontology.term_for(after[2:]).label,
                         choices.explain(token),

@@ -14,6 +14,7 @@ from ontoboost.ontology import Ontology
 
 # A concept under this probability adds too little to an expected similarity to be looked up.
 _FAINT = 0.003
+_CONTENDERS = 5
 
 
 class ConceptNumbers:
@@ -70,9 +71,17 @@ class Beliefs:
         places = np.minimum(self._keys.searchsorted(wanted), len(self._keys) - 1)
         return np.asarray(self.p[places] * (self._keys[places] == wanted))
 
+    def contenders(self, least: float) -> Ints:
+        """The entries of each token's likeliest few concepts, of those over `least`. A flat
+        softmax would otherwise make every concept an option of every token."""
+        rows = np.flatnonzero((self.p > least) & (self.concept > 0))
+        rows = rows[np.lexsort((-self.p[rows], self.token[rows]))]
+        own = self.token[rows]
+        return np.sort(rows[np.arange(len(rows)) - own.searchsorted(own) < _CONTENDERS])
+
     def expected(self, tokens: Ints, concepts: Ints, numbers: ConceptNumbers) -> Array:
         """The mean similarity of each concept to what its token may be."""
-        rows = np.flatnonzero((self.p > _FAINT) & (self.concept > 0))
+        rows = self.contenders(_FAINT)
         own = self.token[rows]
         owners, places = ranges(own.searchsorted(tokens), own.searchsorted(tokens, "right"))
         similar = numbers.similarities(concepts[owners], self.concept[rows[places]])

@@ -6,6 +6,7 @@ from itertools import chain, islice, tee
 
 import numpy as np
 
+from ontoboost.boosting.dense_rows import Row
 from ontoboost.boosting.dump import Dump
 from ontoboost.boosting.leading import LEADING_TAGS, LeadingTags, largest
 from ontoboost.boosting.stacks import Part, Stack
@@ -18,10 +19,6 @@ from ontoboost.errors import FileError
 
 # The paper's formula reads ancestors beyond the leading tags, down to this probability.
 _TAIL_TAGS, _TAIL = 256, 1e-6
-# Rounding to bfloat16 moves a sum by less.
-_SUM_TOLERANCE = 0.02
-# An array of tokens with nothing to mark its sentences is taken in runs of this many.
-_RUN = 1000
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,8 @@ class DenseDump:
     """`probs` is by sentence, position and tag, or by token and tag. The others run beside it.
 
     `lengths` holds a length for each sentence, or a mask. `gold` holds places in `tags`, negative
-    at padding, or is one-hot. `words` are read once.
+    at padding, or is one-hot. `words` are read once. `pieces` says that the tagger reads word
+    pieces.
     """
 
     probs: Sequence[Part]
@@ -53,6 +51,7 @@ class DenseDump:
     words: Iterable[Sentence] | None = None
     lengths: Sequence[Part] = ()
     gold: Sequence[Part] = ()
+    pieces: bool = False
 
     def __post_init__(self) -> None:
         for part in self.probs:
@@ -70,7 +69,9 @@ class DenseDump:
             raise FileError(part.source, f"has the shape {shape}. {cause}")
         for parts, axes in ((self.lengths, (1, 2)), (self.gold, (self.axes - 1, self.axes))):
             for part in parts:
-                if len(part.shape) not in axes or part.kind not in "biuf":
+                one_hot = parts is self.gold and len(part.shape) == self.axes
+                narrow = one_hot and part.shape[-1] not in (1, len(self.tags))
+                if len(part.shape) not in axes or part.kind not in "biuf" or narrow:
                     cause = f"does not fit probabilities of the shape {self.probs[0].shape}."
                     raise FileError(part.source, f"has the shape {part.shape}, which {cause}")
             own = sum(part.shape[0] for part in parts)
@@ -127,6 +128,7 @@ class DenseDump:
         words = None if self.words is None else iter(self.words)
         places = {tag: place for place, tag in enumerate(self.distinct_tags)}
         columns = np.array([places[scored_as(tag)] for tag in self.tags])
+        padding = np.array([scored_as(tag) != tag for tag in self.tags])
         rows, number, tokens = probs.left, 0, 0
         while probs.left:
             number += 1
@@ -134,7 +136,7 @@ class DenseDump:
             if (words and sentence is None) or (lengths and not lengths.left):
                 cause = f"has more rows than the {number - 1} sentences that were given for it."
                 raise FileError(probs.source, cause)
-            place = _Place(probs, number)
+            place = Row(probs, number, self.tags, padding)
             marks = lengths.take(1)[0] if lengths else None
             row = rows - probs.left
             if self.axes == 3:
@@ -144,14 +146,13 @@ class DenseDump:
                 marks = None
             else:
                 continue
-            if answers is not None and answers.ndim == 2:
-                answers = np.where(answers.any(axis=1), answers.argmax(axis=1), -1)
-            cells = place.cells(dense, sentence, marks, answers)
+            answers = None if answers is None else place.answers(answers)
+            cells = place.cells(dense, sentence, marks, answers, pieces=self.pieces)
             if not len(cells):
                 continue
             sentence = sentence or spacer.sentence("", [""] * len(cells))
             if answers is not None:
-                sentence = replace(sentence, tags=place.tags(answers[cells], self.tags))
+                sentence = replace(sentence, tags=place.gold_tags(answers[cells]))
             dense = dense[cells].astype(np.float32, copy=False)
             place.check(dense, cells)
             tokens += len(cells)
@@ -174,70 +175,3 @@ def _reduce(dense: Array, columns: Ints, top: int, tail: bool) -> tuple[Array, A
     ids, probs = largest(dense, min(max(top, _TAIL_TAGS * tail), distinct))
     kept = (np.arange(ids.shape[1]) < top) | (probs >= _TAIL)
     return ids[kept].astype(np.int32), np.minimum(probs[kept], 1), kept.sum(axis=1)
-
-
-@dataclass(frozen=True)
-class _Place:
-    """One sentence of a dump, counted from 1, and all that may be wrong with it."""
-
-    stack: Stack
-    number: int
-
-    def fault(self, cause: str) -> FileError:
-        return FileError(self.stack.source, f"sentence {self.number} {cause}")
-
-    def count(self, sentence: Sentence | None, marks: Array | None) -> int:
-        """The rows that it has in an array of tokens."""
-        if sentence is None and marks is None:
-            return min(_RUN, self.stack.left)
-        count = len(sentence) if sentence is not None else int(np.sum(np.asarray(marks)))
-        if not 0 <= count <= self.stack.left:
-            raise self.fault(f"has {count} tokens, and the array has {self.stack.left} rows left.")
-        return count
-
-    def cells(
-        self, dense: Array, sentence: Sentence | None, marks: Array | None, answers: Array | None
-    ) -> Ints:
-        """By the first that is given of: lengths or a mask, gold's padding, words, zero rows."""
-        width = len(dense)
-        for beside in (marks, answers):
-            if beside is not None and beside.ndim and len(beside) != width:
-                raise self.fault(f"has {width} positions, and {len(beside)} in its mask or gold.")
-        filled = np.flatnonzero(dense.any(axis=1))
-        if marks is not None:
-            if marks.min(initial=0) < 0:
-                raise self.fault(f"has the length or mask value {marks.min()}.")
-            cells = np.flatnonzero(marks) if marks.ndim else np.arange(min(int(marks), width + 1))
-        elif answers is not None and (answers < 0).any():
-            cells = np.flatnonzero(answers >= 0)
-        elif sentence is not None and len(filled) != len(sentence):
-            cells = np.arange(len(sentence))
-        else:
-            cells = filled
-        if len(cells) > width:
-            raise self.fault(f"has more tokens than the array's {width} positions. Was it cut?")
-        if sentence is not None and len(sentence) != len(cells):
-            raise self.fault(f"has {len(sentence)} words, and {len(cells)} unpadded positions.")
-        return cells
-
-    def tags(self, answers: Array, tags: list[str]) -> tuple[str, ...]:
-        if (wrong := answers[(answers < 0) | (answers >= len(tags)) | (answers % 1 != 0)]).size:
-            raise self.fault(f"has the gold tag {wrong[0]}, not one of 0 to {len(tags) - 1}.")
-        return tuple(scored_as(tags[answer]) for answer in answers.astype(np.int64).tolist())
-
-    def check(self, dense: Array, cells: Ints) -> None:
-        sums, least = dense.sum(axis=1), dense.min(axis=1)
-        if not (wrong := np.flatnonzero(~(np.abs(sums - 1) <= _SUM_TOLERANCE) | (least < 0))).size:
-            return
-        row = dense[wrong[0]]
-        if np.isnan(row).any():
-            cause = "holds NaN. The tagger's output is damaged, or this is padding (--lengths)."
-        elif not row.any():
-            cause = "is all zeros, and should be a token. Check the lengths and the words."
-        elif row.max() <= 0:
-            cause = "holds log probabilities or logits. Apply a softmax over the tags."
-        elif row.min() < 0 or row.max() > 1:
-            cause = f"holds logits ({row.min():.3g} to {row.max():.3g}). Apply a softmax."
-        else:
-            cause = f"sums to {row.sum():.3g}, not 1. Give the softmax over all tags."
-        raise self.fault(f"at position {cells[wrong[0]] + 1} {cause}")

@@ -12,7 +12,7 @@ from ontoboost.boosting.stacks import file_parts, is_npy, npy_files
 from ontoboost.boosting.tag_lists import read_tag_list
 from ontoboost.data.token_files import read_token_file
 from ontoboost.errors import FileError
-from ontoboost.files import reading
+from ontoboost.files import read_text, reading
 
 
 def is_compact(path: Path) -> bool:
@@ -75,4 +75,5 @@ class DumpFiles:
             read_token_file(self.tokens) if self.tokens else None,
             file_parts(self.lengths),
             file_parts(self.gold),
+            pieces='"id2label"' in read_text(self.tags),
         )

@@ -70,7 +70,7 @@ class EvidenceBooster:
 
         def explain(token: int) -> str:
             before = leading.tags[leading.ids[leading.likeliest[token]]]
-            if before[2:] == tags[token][2:]:
+            if before[2:] == tags[token][2:] and before != tags[token]:
                 return "the same concept, with the prefix that the sequence needs"
             if not tagged[token]:
                 return f"O has probability {outside[token]:.2f} once the evidence is weighed"

@@ -35,6 +35,10 @@ class LeadingTags:
         """The entry of each token's most probable tag."""
         return self.bounds[:-1]
 
+    def probability(self, token: int, tag: str) -> float:
+        entries = np.arange(self.bounds[token], self.bounds[token + 1])
+        return float(self.probs[entries] @ [name == tag for name in self.names(entries)])
+
     def take(self, tokens: NDArray[np.int64]) -> "LeadingTags":
         _, entries = ranges(self.bounds[tokens], self.bounds[tokens + 1])
         bounds = running(np.diff(self.bounds)[tokens])

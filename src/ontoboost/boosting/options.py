@@ -88,7 +88,7 @@ def find_options(
     # The tagger's view of each word of a passage, over all its uses.
     use = groups(mix(passage, word)) if matcher else np.arange(size)
     uses = np.bincount(use)
-    likely = (beliefs.p > _POSSIBLE) & (beliefs.concept > 0)
+    likely = beliefs.contenders(_POSSIBLE)
     said, concept, p = beliefs.token[likely], beliefs.concept[likely], beliefs.p[likely]
     by_word = Beliefs(use[said], concept, p / uses[use[said]], len(uses))
     usual = np.flatnonzero(by_word.p > _USUAL)

@@ -43,18 +43,30 @@ def is_npy(path: Path) -> bool:
 
 
 def npy_files(paths: Sequence[Path]) -> list[Path]:
-    """A folder gives its `.npy` files in natural order: part 2 comes before part 10."""
+    """A folder gives its `.npy` files in natural order: part 2 comes before part 10.
+
+    So do files that a shell's wildcard has put in the order of their letters.
+    """
 
     def natural(path: Path) -> list[int | str]:
         return [int(p) if n % 2 else p for n, p in enumerate(re.split(r"(\d+)", str(path)))]
 
     found = []
-    for path in paths:
+    by_letters = [*map(str, paths)] in (
+        sorted(map(str, paths)),
+        sorted(map(str, paths), key=_collated),
+    )
+    for path in sorted(paths, key=natural) if by_letters else paths:
         inside = sorted(files_in(path, {".npy"}), key=natural) if path.is_dir() else [path]
         if not inside:
             raise FileError(path, "has no .npy file. Give a dump, or a folder of its parts.")
         found += inside
     return found
+
+
+def _collated(name: str) -> str:
+    """As most locales sort: without regard to case and punctuation."""
+    return re.sub(r"[\W_]", "", name).casefold()
 
 
 def file_parts(paths: Sequence[Path]) -> list[Part]:

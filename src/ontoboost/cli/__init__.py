@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ontoboost.cli import boosting, reproducing, tagging, training
+from ontoboost.cli import boosting, reproducing, suites, tagging, training
 from ontoboost.errors import OntoboostError
 
 app = typer.Typer(
@@ -31,6 +31,7 @@ for command in (
     reproducing.download,
 ):
     app.command()(command)
+app.add_typer(suites.app, name="suite")
 
 
 def _show_version(wanted: bool) -> None:

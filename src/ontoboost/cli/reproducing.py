@@ -32,7 +32,7 @@ def reproduce(
 
     A full run downloads its word encoder from Hugging Face, unless --config names another.
     """
-    for module in ("keras", "lightgbm", "jinja2", "matplotlib"):
+    for module in ("keras", "lightgbm", "matplotlib"):
         require(module, "Reproducing", "train")
     from ontoboost.reproduce import GO_SETS, reproduce
     from ontoboost.reproduction.plans import PLANS

@@ -17,6 +17,8 @@ from ontoboost.files import MB, read_lines
 _MAX_CHARACTERS = 65_536 * MB
 _DOCUMENT_START = "-DOCSTART-"
 _SEPARATED = re.compile(r".+[,;](O|[BI]-[^,;]+)")
+_QUOTED = re.compile(r'"(?:[^"]|"")+"')
+_TITLES = {"word", "token", "text", "form", "tag", "label", "gold", "pos", "id", "index", "iob"}
 _JSONL = 'A line holds {"tokens": [WORD, ...]}, and perhaps "doc" and "gold": [TAG, ...].'
 
 
@@ -43,11 +45,11 @@ class Spacer:
 
 def read_token_file(path: Path) -> Iterator[Sentence]:
     """A sentence has `tags` if each of its tokens has a gold tag."""
-    lines = read_lines(path, _MAX_CHARACTERS)
+    lines = read_lines(path, _MAX_CHARACTERS, strip=False)
     head = list(islice(lines, 1))
     if not head:
         raise FileError(path, "has no tokens.")
-    is_json = head[0][1].startswith("{") and head[0][1].endswith("}")
+    is_json = head[0][1].lstrip().startswith("{") and head[0][1].endswith("}")
     return (_read_jsonl if is_json else _read_columns)(chain(head, lines), path)
 
 
@@ -63,23 +65,28 @@ def _read_jsonl(lines: Iterator[tuple[int, str]], path: Path) -> Iterator[Senten
 
 
 def _read_columns(lines: Iterator[tuple[int, str]], path: Path) -> Iterator[Sentence]:
-    """The word comes first and any gold tag last. A dataset's `.iob` file has offsets too."""
-    spacer, documents = Spacer(), 0
+    """The word comes first, or after its number, and any gold tag last. A dataset's `.iob` file
+    has offsets too."""
+    spacer, documents, numbered, begun = Spacer(), 0, False, False
     # Blank lines are not yielded, so a line's number less its index is constant in a sentence.
     for _, group in groupby(enumerate(lines), key=lambda item: item[1][0] - item[0]):
-        rows = []
-        for _, (number, line) in group:
-            cells = line.split("\t") if "\t" in line else line.split()
-            if cells[0] == _DOCUMENT_START:
-                documents += 1
-            else:
-                rows.append((number, cells))
+        rows = [(number, _cells(line)) for _, (number, line) in group if not _is_remark(line)]
+        documents += any(cells[0] == _DOCUMENT_START for _, cells in rows)
+        rows = [row for row in rows if row[1][0] != _DOCUMENT_START]
+        if not begun and rows and {cell.lower() for cell in rows[0][1]} <= _TITLES:
+            del rows[: len(rows[0][1]) > 1]
         if not rows:
             continue
-        if all(len(cells) == 1 and _SEPARATED.fullmatch(cells[0]) for _, cells in rows):
+        begun = True
+        if 2 * sum(len(c) == 1 and bool(_SEPARATED.fullmatch(c[0])) for _, c in rows) > len(rows):
             cause = "has commas or semicolons between its columns. Use tabs or spaces."
             raise FileError(path, cause, rows[0][0])
-        words = [cells[0] for _, cells in rows]
+        counted = all(
+            cells[0] == str(place) and len(cells) > 1 + is_tag(cells[-1])
+            for place, (_, cells) in enumerate(rows, 1)
+        )
+        numbered = counted and (numbered or len(rows) > 1)
+        words = [cells[numbered] for _, cells in rows]
         tags = [cells[-1] for _, cells in rows if len(cells) > 1 and is_tag(cells[-1])]
         if tags and len(tags) != len(rows):
             number = next(n for n, cells in rows if len(cells) < 2 or not is_tag(cells[-1]))
@@ -90,3 +97,14 @@ def _read_columns(lines: Iterator[tuple[int, str]], path: Path) -> Iterator[Sent
                 yield Sentence(rows[0][1][1], tuple(words), spans, tags=tuple(tags))
                 continue
         yield spacer.sentence(str(documents) if documents else "", words, tags)
+
+
+def _is_remark(line: str) -> bool:
+    """As CoNLL-U's `# text = ...`, and not the word `#` with its tags."""
+    return line.startswith("# ") and " = " in line
+
+
+def _cells(line: str) -> list[str]:
+    """Without the quotes that a spreadsheet puts round a cell with a comma or a quote."""
+    cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
+    return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]

@@ -10,6 +10,7 @@ from ontoboost.files import MB, read_lines
 MAX_CHARACTERS = 65_536 * MB
 
 _CONCEPT = re.compile(r"C[A-Z]?\d+")
+_OTHER_FORMAT = re.compile(r"\[Term\]|C\d{7}\||\S+~\|~")
 _ID_OR_TAB = re.compile(r"\b[A-Za-z_]{2,20}:\d{4,}\b|\t")
 
 
@@ -44,6 +45,9 @@ def read_mrsty(path: Path) -> Iterator[tuple[str, str]]:
 
 def read_term_list(path: Path) -> Iterator[str]:
     """A term a line. Tabs part a line into several terms, and an id beside a term is dropped."""
-    for _, line in read_lines(path, MAX_CHARACTERS):
+    for number, line in read_lines(path, MAX_CHARACTERS):
+        if _OTHER_FORMAT.match(line):
+            cause = "is OBO, UMLS or BioThesaurus, and this key takes a term on each line."
+            raise FileError(path, cause, number)
         if not line.startswith("#"):
             yield from _ID_OR_TAB.split(line)

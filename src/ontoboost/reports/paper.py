@@ -4,10 +4,10 @@ import base64
 import re
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
 from ontoboost.files import atomic_file
+from ontoboost.reports.pages import templates
 from ontoboost.reports.paper_numbers import Numbers
 
 # Devkota et al. 2023, Tables 1 and 2. Corrected and spoiled predictions are from its text.
@@ -29,13 +29,7 @@ FIGURES = {"a1": ("figure-3a.png", "figure-4.png"), "a2": ("figure-3b.png", "fig
 
 def write_report(numbers: Numbers, folder: Path, name: str = "report") -> None:
     """The figures must be in `folder` already. The page embeds them."""
-    environment = Environment(
-        loader=PackageLoader("ontoboost.reports"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = templates(escape=False)
     environment.filters |= {"cell": _cell, "text": _as_text}
     markdown = environment.get_template("paper.md.jinja").render(
         n=numbers,

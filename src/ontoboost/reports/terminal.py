@@ -34,7 +34,7 @@ def dataset_report(dataset: Dataset) -> str:
     fates: list[Row] = [("mentions in IOB", sum(losses.mentions.values()))]
     fates += [(FATES[fate], count) for fate, count in losses.mentions.items()]
     title = f"{','.join(origin.sets)}: {origin.split} split, pipeline {origin.pipeline.name}"
-    blocks = [title, _table(parts), _table(fates)]
+    blocks = [title, aligned(parts), aligned(fates)]
     if losses.short_sentences:
         blocks.append(
             f"The split leaves out {losses.short_sentences:,} sentences of under 3 tokens, "
@@ -56,7 +56,7 @@ def tuning_report(params: Params) -> str:
     if tuning := params.tuning:
         before = "unboosted", tuning.similarity_before, tuning.f1_before
         after = "boosted", tuning.similarity_after, tuning.f1_after
-        blocks.append(_table([(scored, "similarity", "F1"), before, after]))
+        blocks.append(aligned([(scored, "similarity", "F1"), before, after]))
     return "\n\n".join(blocks)
 
 
@@ -75,13 +75,13 @@ def evaluation_report(evaluation: Evaluation, *, by_document: bool) -> str:
         by_set["all tags"] = evaluation.tokens
     tokens: list[Row] = [("tokens", "scored", "modified F1", "similarity")]
     tokens += [(name, s.tokens, s.f1, s.similarity) for name, s in by_set.items()]
-    blocks = [_table(mentions), _table(tokens)]
+    blocks = [aligned(mentions), aligned(tokens)]
     if left := [f"{s.left_out:,} for {name}" for name, s in evaluation.sets.items() if s.left_out]:
         blocks.append(f"Predictions of another ontology or branch, left out: {'; '.join(left)}.")
     return "\n\n".join(blocks)
 
 
-def _table(rows: Sequence[Row]) -> str:
+def aligned(rows: Sequence[Row]) -> str:
     """The first column is set left, and the others right."""
     cells = [[_cell(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

@@ -32,14 +32,7 @@ PLANS: dict[RunName, Plan] = {
 }
 
 # Chosen on the paper split's dev part, with the default encoder.
-_CHOSEN: dict[SequenceArch, Tables] = {
-    "a1": {},
-    "a2": {
-        "loss": {"class_weighting": 0.1},
-        "network": {"word_dropout": 0.2},
-        "training": {"epochs": 36, "patience": 36, "learning_rate": 0.004},
-    },
-}
+_CHOSEN: dict[SequenceArch, Tables] = {"a1": {}, "a2": {"loss": {"class_weighting": 0.1}}}
 _QUICK: Tables = {
     "network": {"word_size": 48, "character_units": 16, "units": 48},
     "training": {"epochs": 8, "batch_size": 32, "learning_rate": 0.02},

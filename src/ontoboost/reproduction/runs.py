@@ -67,7 +67,9 @@ class Bench:
                 dev.dump, self.ontology, Search("paper", trials), source
             ),
             "blind_dev_only": lambda: tune_dump(dev.dump, self.ontology, Search(), source),
-            "blind": lambda: tune_dump(dev.dump, self.ontology, Search(), source, train=train),
+            "blind": lambda: tune_dump(
+                dev.dump, self.ontology, Search(), source, train=train, held_out=True
+            ),
         }
         tags, results = {}, {}
         for name, tune in tuners.items():

@@ -19,7 +19,14 @@ from ontoboost.columns.keys import (
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.config import Sources
 from ontoboost.models.grounded.index import Entries, Index
-from ontoboost.models.grounded.names import EXACT, LABEL, REMEMBERED, destinations, order_keys
+from ontoboost.models.grounded.names import (
+    EXACT,
+    LABEL,
+    REMEMBERED,
+    agents,
+    destinations,
+    order_keys,
+)
 from ontoboost.models.grounded.search import PLAIN, SHORT_FORM, TAIL, Runs, find_runs
 from ontoboost.models.grounded.words import (
     ARTICLE,
@@ -59,7 +66,8 @@ class Candidates(Runs):
 
 
 def place_keys(words: Expanded) -> Keys:
-    return mix(np.arange(len(words))) * words.content
+    # From 2, since the key of 1 is 0 and would leave the second word out.
+    return mix(np.arange(len(words)) + 2) * words.content
 
 
 def find_candidates(
@@ -181,6 +189,11 @@ def _plausible(runs: Runs, words: Expanded, index: Index, name: Ints, likeness: 
     ours = runs.inner(destinations(words))
     theirs, reordered = names.destination[name], ~verbatim & (runs.edit == PLAIN)
     kept &= ~(reordered & (ours > 0) & (theirs > 0) & (ours != theirs))
+    # Nor who acts: regulation of A by B is not regulation of B by A, nor A involved in B the same.
+    acting = agents(words)
+    ours, theirs = runs.inner(acting), names.agent[name]
+    reworded = (runs.edit != PLAIN) & (acting[runs.edited] > 0)
+    kept &= verbatim | reworded | (ours == 0) | (theirs == 0) | (ours == theirs)
     # A function word starts or ends a mention only if it does so in the name.
     kept &= verbatim | ((words.role[runs.first] <= PREFIX) & (words.role[last] <= PREFIX))
     kept &= verbatim | (runs.total(words.role == AUXILIARY) == 0)

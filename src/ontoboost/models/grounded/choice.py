@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontoboost.columns.keys import Flags, Floats, Ints, groups, maxima
+from ontoboost.columns.keys import Flags, Floats, Ints, group_sums, groups, maxima
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.candidates import SAME_FORM, SAME_LEMMAS, SAME_ORDER, Candidates
 from ontoboost.models.grounded.features import Columns
@@ -41,17 +41,18 @@ def choose(found: Candidates, words: Expanded, scores: Floats, *, nests: bool) -
     return np.array(sorted(chosen), np.int64)
 
 
-def least_scores(found: Candidates, words: Expanded, index: Index, columns: Columns) -> Floats:
+def least_scores(
+    found: Candidates, words: Expanded, index: Index, columns: Columns, sure: Flags
+) -> Floats:
     """What a candidate is worth on the ontology's word alone, whatever a scorer makes of it.
 
-    A label, an exact synonym or a long one as written, perhaps in an ellipsis, has even odds. A
-    plain variant of a label or an exact synonym is just worth reporting.
+    A label, an exact synonym or a long one as written, perhaps in an ellipsis, has even odds, and
+    so has a `sure` variant. Another plain variant of a label or an exact synonym is just worth reporting.
     """
     names = index.names[found.name]
     single = names.size == 1
-    whole = (
-        (found.edits == columns["ellipsis"]) & (names.letters > 2) & _on_word_edges(found, words)
-    )
+    edges = _on_word_edges(found, words)
+    whole = (found.edits == columns["ellipsis"]) & (names.letters > 2) & edges
     as_written = found.likeness >= np.where(single & (names.shape >= MIXED), SAME_FORM, SAME_ORDER)
     inverted = (columns["prepositions"] > 0) == names.compound
     is_thing = ~np.isin(names.ending, (ACTION, GERUND))
@@ -60,8 +61,9 @@ def least_scores(found: Candidates, words: Expanded, index: Index, columns: Colu
         derived & (names.shape < MIXED)
     )
     exact, long = names.kind <= EXACT, (names.kind <= RELATED) & (names.size > 2)
-    floors = np.select([(exact | long) & as_written, exact & variant], [EVEN, FAIR], 0)
-    return np.asarray(floors * whole, np.float32)
+    written, place = whole & (exact | long) & as_written, groups(found.place)
+    cases = [written, sure & edges & (group_sums(place, written) == 0), whole & exact & variant]
+    return np.select(cases, [EVEN, EVEN, FAIR], 0).astype(np.float32)
 
 
 def trust(found: Candidates, scores: Floats, floors: Floats) -> Floats:
@@ -74,7 +76,7 @@ def trust(found: Candidates, scores: Floats, floors: Floats) -> Floats:
     raised = top & (scores >= maxima(place, scores * rivals, len(found))[place])
     scores = np.where(raised, np.maximum(scores, floors), scores)
     lead = maxima(place, scores * (raised & (floors >= EVEN)), len(found))[place]
-    return np.where((lead > 0) & ~written, np.minimum(scores, 1 - lead) * 0.99, scores)
+    return np.where((lead > 0) & ~written & ~raised, np.minimum(scores, 1 - lead) * 0.99, scores)
 
 
 def _on_word_edges(found: Candidates, words: Expanded) -> Flags:

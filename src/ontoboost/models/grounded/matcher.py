@@ -21,6 +21,7 @@ from ontoboost.models.grounded.parts import Division, Part, Role, divide
 from ontoboost.models.grounded.reading import Block, read_blocks
 from ontoboost.models.grounded.scorer import ScorerRuntime
 from ontoboost.models.grounded.tallies import TRAITS, tally_features, trait_keys
+from ontoboost.models.grounded.variants import sure_variants
 from ontoboost.models.saved import Files, read_folder
 from ontoboost.ontology import Ontology
 
@@ -84,7 +85,8 @@ class NameMatcher:
             return no_matches()
         common = look_up(scorer.frequencies.word, scorer.frequencies.share, words.folded)
         columns = match_features(found, words, part.index, concepts, common)
-        floors = least_scores(found, words, part.index, columns)
+        sure = sure_variants(found, words, part.index, columns)
+        floors = least_scores(found, words, part.index, columns, sure)
         traits = trait_keys(found, words, part.index, concepts)
         if role.head is not None:
             columns |= tally_features(part.tallies.of(traits))

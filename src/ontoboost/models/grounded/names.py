@@ -10,7 +10,7 @@ import numpy as np
 
 from ontoboost.columns.keys import Array, Ints, Keys, keys_of, mix, running
 from ontoboost.columns.tables import Table
-from ontoboost.models.grounded.words import ARTICLE, BREAK, COMMA, Words, split_words
+from ontoboost.models.grounded.words import ARTICLE, BREAK, COMMA, PREPOSITION, Words, split_words
 from ontoboost.ontology import Term
 
 KINDS = (
@@ -26,10 +26,11 @@ _SCOPES = {"EXACT": EXACT, "NARROW": NARROW, "RELATED": RELATED, "BROAD": BROAD}
 
 # For a name or a rewrite that is not owed to one unit of the training text alone.
 SHARED = -1
-MAX_WORDS = 60
+MAX_WORDS = 100
 
 _REMARK = re.compile(r"\s\([^()]*\)$|,\s[^,\d]*$")
 _TOWARDS = keys_of(["to", "into"])
+_AGENT, _INVOLVED = keys_of(["by", "involved"])
 
 
 class Name(NamedTuple):
@@ -41,7 +42,8 @@ class Name(NamedTuple):
 
 @dataclass(frozen=True)
 class Names(Table):
-    """`lemmas` is the bag of a name's `size` content words. The other keys cover all its words.
+    """`lemmas` is the bag of a name's `size` content words. The other keys cover all its words,
+    save `cycle`, which is of their roots in order, from whichever one they start.
 
     `breaks` marks a name with a full stop or the like inside, and `compound` one with no
     function word.
@@ -53,7 +55,10 @@ class Names(Table):
     size: Array
     lemmas: Keys
     order: Keys
+    cycle: Keys
+    head: Keys
     destination: Keys
+    agent: Keys
     folded: Keys
     form: Keys
     shape: Array
@@ -112,6 +117,10 @@ def describe_names(names: Sequence[Name]) -> tuple[Names, Bags]:
         np.maximum.at(found, owners, values)
         return found
 
+    # The root of the word before the first preposition.
+    linked = np.flatnonzero((words.role == PREPOSITION) & inner)[::-1]
+    heads = np.zeros(len(names), np.uint64)
+    heads[owners[linked]] = words.root[linked - 1]
     table = Names(
         concept=np.array([name.concept for name in names], np.int32),
         kind=np.array([name.kind for name in names], np.int32),
@@ -119,7 +128,10 @@ def describe_names(names: Sequence[Name]) -> tuple[Names, Bags]:
         size=total(content).astype(np.int32),
         lemmas=total(words.lemma * content),
         order=total(words.lemma * (words.role != ARTICLE) + pairs[:-1]) - pairs[onward[first]],
+        cycle=cycle_keys(words.root[content], owners[content], len(names)),
+        head=heads,
         destination=total(destinations(words) * inner),
+        agent=total(agents(words) * inner),
         folded=total(words.folded),
         form=total(words.form),
         shape=highest(words.shape),
@@ -150,3 +162,22 @@ def destinations(words: Words) -> Keys:
     roots = np.zeros(len(words), np.uint64)
     roots[after] = words.root[after]
     return roots
+
+
+def agents(words: Words) -> Keys:
+    """The root of each word that follows `by` or `involved in`, and 0 for any other."""
+    counted = np.flatnonzero(words.role != ARTICLE)
+    folded = words.folded[counted]
+    marked = (folded == _AGENT) | ((np.roll(folded, 1) == _INVOLVED) & ~words.content[counted])
+    roots = np.zeros(len(words), np.uint64)
+    roots[counted[1:][marked[:-1]]] = words.root[counted[1:][marked[:-1]]]
+    return roots
+
+
+def cycle_keys(roots: Keys, owners: Ints, size: int) -> Keys:
+    """For each of `size` owners, a key of its roots as a ring. `growth of the eye` and `eye
+    growth` have one ring, and `A regulates B` and `B regulates A` two."""
+    bounds = owners.searchsorted(np.arange(size + 1))
+    following = np.arange(1, len(roots) + 1)
+    following = np.where(following == bounds[owners + 1], bounds[owners], following)
+    return np.diff(running(mix(roots, roots[following]))[bounds])

@@ -16,6 +16,7 @@ from ontoboost.columns.keys import (
     Keys,
     holds,
     key_of,
+    keys_of,
     look_up,
     matching,
     may_hold,
@@ -36,6 +37,7 @@ _MAX_FUNCTION_WORDS = 3
 _SEEDS_AT_ONCE = 8192
 _CUTS = range(2, 12)
 _LONGEST = 64
+_NUMERALS = keys_of(map(str, range(1, 14)))
 
 
 @dataclass(frozen=True)
@@ -166,7 +168,8 @@ def _plain(text: str, words: Expanded) -> list[Readings]:
 
 def _rewritten(words: Expanded, index: Index) -> Readings:
     """One word or two, as what they may stand for. No word of an abbreviation is idle."""
-    singles = np.flatnonzero(words.content & (words.shape != NUMBER))
+    numeral = (words.shape == NUMBER) | np.isin(words.lemma, _NUMERALS)
+    singles = np.flatnonzero(words.content & ~numeral)
     pairs = singles[:-1][(np.diff(singles) == 1) & (words.gap[singles[1:]] <= HYPHEN)]
     first = np.concatenate([singles, pairs])
     said = np.concatenate([words.root[singles], words.root[pairs] + words.root[pairs + 1]])
@@ -205,7 +208,9 @@ def _tails(text: str, words: Expanded, index: Index, units: Array | None) -> Rea
 
 @lru_cache(maxsize=2**16)
 def _endings(word: str) -> bytes:
-    keys = (key_of(word[cut:].lower()) if cut < len(word) - 3 else 0 for cut in _CUTS)
+    # A pseudogene is no gene.
+    last = 0 if word.lower().startswith("pseudo") else len(word) - 3
+    keys = (key_of(word[cut:].lower()) if cut < last else 0 for cut in _CUTS)
     return struct.pack(f"<{len(_CUTS)}Q", *keys)
 
 

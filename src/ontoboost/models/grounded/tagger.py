@@ -10,17 +10,18 @@ import numpy as np
 from ontoboost.columns.keys import Floats, look_up
 from ontoboost.document import Alternative, Mention, Reason, covered_text
 from ontoboost.errors import OntoboostError
-from ontoboost.models.grounded.candidates import Candidates, find_candidates
+from ontoboost.models.grounded.candidates import SAME_ORDER, Candidates, find_candidates
 from ontoboost.models.grounded.choice import EVEN, choose, least_scores, trust
 from ontoboost.models.grounded.config import Sources
 from ontoboost.models.grounded.features import match_features
-from ontoboost.models.grounded.names import KINDS
+from ontoboost.models.grounded.names import KINDS, LABEL
 from ontoboost.models.grounded.parts import Division, Part, Role
 from ontoboost.models.grounded.reading import Block, read_blocks
 from ontoboost.models.grounded.reasons import rule_of
 from ontoboost.models.grounded.scorer import ScorerRuntime
 from ontoboost.models.grounded.spans import spans_of
 from ontoboost.models.grounded.tallies import is_new, tally_features, trait_keys
+from ontoboost.models.grounded.variants import stands_alone, sure_variants
 
 MIN_SCORE = 0.33
 MAX_ALTERNATIVES = 3
@@ -67,16 +68,27 @@ class GroundedTagger:
     def _find(self, block: Block, role: Role, part: Part) -> Iterator[Mention]:
         words, scorer, concepts = block.words, self._scorers[role.head], self._concepts
         found = find_candidates(block.text, words, part.index, self._sources)
-        if not len(rows := np.flatnonzero(part.reported[found.concept])):
+        wanted = part.reported[found.concept]
+        if role.under is not None:  # or a general class would claim every `formation`
+            names = part.index.names
+            loose = (names.size[found.name] == 1) & (names.kind[found.name] != LABEL)
+            wanted &= ~loose | stands_alone(found, words)
+        if not len(rows := np.flatnonzero(wanted)):
             return
         common = look_up(scorer.frequencies.word, scorer.frequencies.share, words.folded)
         columns = match_features(found, words, part.index, concepts, common)
         found, columns = found[rows], {name: column[rows] for name, column in columns.items()}
-        floors = least_scores(found, words, part.index, columns)
+        variants = sure_variants(found, words, part.index, columns)
+        floors = least_scores(found, words, part.index, columns, variants)
         if role.head is not None:
             counts = part.tallies.of(trait_keys(found, words, part.index, concepts))
             columns |= tally_features(counts)
-            floors *= is_new(counts) & ~columns["derived"]
+            new = np.where(
+                variants & (found.likeness < SAME_ORDER),
+                is_new(counts, "concept_roots"),
+                is_new(counts) & ~columns["derived"],
+            )
+            floors *= new | stands_alone(found, words) & ~columns["derived"]
         scores, passed = scorer.score(found, words, concepts, columns)
         scores = trust(found, scores, floors)
 

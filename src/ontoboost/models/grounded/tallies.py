@@ -149,9 +149,9 @@ def _sums(group: Array, rows: Array) -> Array:
     return np.stack([np.bincount(group, column) for column in rows.T], axis=1).astype(rows.dtype)
 
 
-def is_new(counts: Floats) -> Array:
+def is_new(counts: Floats, trait: str = "concept_lemmas") -> Array:
     """Whether training has nothing to say of these words as a name of this concept."""
-    return np.asarray(counts[:, TRAITS.index("concept_lemmas"), 1] == 0)
+    return np.asarray(counts[:, TRAITS.index(trait), 1] == 0)
 
 
 def tally_features(counts: Floats) -> Columns:

@@ -76,6 +76,9 @@ _TYPE = np.dtype(
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _PREFIXED = re.compile(r"^\w{2,6}[-\u2010-\u2013]")
 _LONGEST_PREFIX = 6
+# V is a letter, save after these.
+_NUMBERED = keys_of(["type", "class", "complex", "group", "phase", "stage", "grade", "layer"])
+_V, _FIVE = keys_of(["v", "5"])
 _PLACE_KEYS = keys_of(map(str, range(64)))
 # No word of a language is longer. A sequence or an address is, and is not worth reducing.
 _LONGEST_REDUCED = 64
@@ -129,7 +132,10 @@ def split_words(text: str) -> Words:
     spans = zip(start[examples].tolist(), end[examples].tolist(), strict=True)
     described = np.frombuffer(b"".join([_describe(text[a:b]) for a, b in spans]), _TYPE)
     columns = (described[name][types] for name in _TYPE.names or ())
-    return Words(start, end, _gaps(codes, kinds, start), *columns)
+    words = Words(start, end, _gaps(codes, kinds, start), *columns)
+    fives = 1 + np.flatnonzero((words.folded[1:] == _V) & np.isin(words.folded[:-1], _NUMBERED))
+    words.root[fives] = words.lemma[fives] = _FIVE
+    return words
 
 
 def _read_hyphens(text: str, kinds: Array) -> None:

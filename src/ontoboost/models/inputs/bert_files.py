@@ -37,7 +37,11 @@ class BertConfig(BaseModel):
 
     @property
     def first_position(self) -> int:
-        return (self.pad_token_id or 1) + 1 if self.model_type in _LIKE_ROBERTA else 0
+        return (
+            (1 if self.pad_token_id is None else self.pad_token_id) + 1
+            if self.model_type in _LIKE_ROBERTA
+            else 0
+        )
 
     @property
     def is_plain(self) -> bool:

@@ -49,14 +49,12 @@ def _cased(word: str) -> int:
 
 
 def _phrase_key(words: list[str]) -> int:
-    """A short name with a capital, such as the gene WAS, is matched only in its own case."""
-    if len(words) == 1 and len(words[0]) <= _ACRONYM_LETTERS:
-        word = words[0]
-        if not (word.islower() or (word.istitle() and len(word) == _ACRONYM_LETTERS)):
-            return _cased(word)
-    key = 0
+    """A short name with a capital, such as the gene WAS or SET1, is matched only in its own case."""
+    letters = "".join(word for word in words if not word.isdigit())
+    plain = letters.islower() or (words == [letters] and letters.istitle() and len(letters) > 3)
+    key, key_of_word = 0, _folded if plain or len(letters) > _ACRONYM_LETTERS else _cased
     for word in words:
-        key = (key * _BASE + _folded(word)) % _MODULUS
+        key = (key * _BASE + key_of_word(word)) % _MODULUS
     return key
 
 
@@ -127,18 +125,18 @@ def flag_tokens(tables: Sequence[PhraseTable], sentences: Sequence[Words]) -> ND
     (sentence, token), folded, cased = columns[:2].astype(np.int64), columns[2], columns[3]
     closes = np.append(np.diff(token) > 0, True)
     first = np.flatnonzero(np.diff(token, prepend=-1))
-    keys = np.zeros(len(first), np.uint64)
+    keys, spellings = np.zeros((len(first), 2), np.uint64), np.stack([folded, cased], axis=1)
+    # No phrase goes on past a sentence's end, or over more than two tokens of punctuation.
+    run = np.cumsum((np.diff(sentence, prepend=0) > 0) | (np.diff(token, prepend=0) > 3))
     for size in range(max(table.longest for table in tables)):
-        inside = (first + size < len(token)) & (
-            sentence.take(first + size, mode="clip") == sentence[first]
-        )
+        inside = (first + size < len(token)) & (run.take(first + size, mode="clip") == run[first])
         first = first[inside]
         if not len(first):
             break
-        keys = keys[inside] * np.uint64(_BASE) + folded[first + size]
+        keys = keys[inside] * np.uint64(_BASE) + spellings[first + size]
         bits = np.zeros(len(first), np.uint64)
         for table in tables:
-            for probe in (keys,) if size else (keys, cased[first]):
+            for probe in keys.T:
                 bits |= look_up(table.keys, table.flags, probe)
         for row in np.flatnonzero((bits > 0) & closes[first + size]).tolist():
             flags[token[first[row]] : token[first[row] + size] + 1] |= np.uint8(bits[row])

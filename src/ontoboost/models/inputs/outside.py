@@ -1,5 +1,6 @@
 """The outside files that a config names: finding them, checking their hashes, and reading them."""
 
+import glob
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -106,7 +107,8 @@ class OutsideInputs:
 
     def _elsewhere(self, source: str) -> Iterator[Path]:
         for path in self._moved:
-            yield from (path / Path(source).name, path)
+            yield path
+            yield from path.rglob(glob.escape(Path(source).name))
 
     def _cached(self, kind: str, *sources: str) -> Path:
         hashes = [self.sha256.get(source) for source in sources]

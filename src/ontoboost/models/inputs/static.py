@@ -1,6 +1,7 @@
 """Static word vectors, in the text format of GloVe or word2vec."""
 
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -55,6 +56,8 @@ def _compile(source: Path, kept: Path) -> None:
 
 
 def _read_vectors(source: Path) -> Iterator[tuple[str, Vectors]]:
+    if ".bin" in source.suffixes:
+        raise FileError(source, "is word2vec's binary format. Save the vectors as text.")
     lines = read_lines(source, MAX_SOURCE_CHARACTERS)
     head = list(islice(lines, 1))
     fields = head[0][1].split() if head else []
@@ -70,7 +73,7 @@ def _read_vectors(source: Path) -> Iterator[tuple[str, Vectors]]:
             vector = np.array(values, np.float32)
         except ValueError:
             vector = np.zeros(0, np.float32)
-        if not 0 < len(vector) == width or not np.isfinite(vector).all() or _short(word, fields):
+        if not 0 < len(vector) == width or not np.isfinite(vector).all() or _misfit(word, fields):
             raise FileError(source, f"expected a word and {width} numbers. {_REMEDY}", number)
         count += 1
         yield word, vector
@@ -79,6 +82,6 @@ def _read_vectors(source: Path) -> Iterator[tuple[str, Vectors]]:
         raise FileError(source, f"{cause}. {_REMEDY}")
 
 
-def _short(word: str, fields: list[str]) -> bool:
-    """Whether a line with no word is rather a number, such as 1990, with a value missing."""
-    return not word and fields[0].isdecimal()
+def _misfit(word: str, fields: list[str]) -> bool:
+    """Whether the word is rather a number with a value missing, or has a value too many."""
+    return bool(re.search(r" -?\d+(\.\d\S*)?$", word)) if word else fields[0].isdecimal()

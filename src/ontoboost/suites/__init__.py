@@ -1,0 +1,4 @@
+"""Generated test suites for concept recognisers (Groza and Verspoor 2014).
+
+Nothing here shares code with a tagger's normalisation, or a suite would test nothing.
+"""
