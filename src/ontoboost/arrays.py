@@ -87,9 +87,11 @@ def boost_arrays(
 ) -> list[list[str]]:
     """The boosted tags of each sentence, without its padding.
 
-    `probs` is a softmax by sentence, position and tag, or a list of arrays for sentences or batches; one
-    array by token and tag is a sentence, unless `words` or `lengths` divide it. `tags` names the
-    last axis. `lengths` is a length a sentence, or a mask. `documents` has an id a sentence.
+    `probs` is a softmax by sentence, position and tag, or a list of arrays for sentences or
+    batches; one array by token and tag is a sentence, unless `words` or `lengths` divide it. `tags`
+    names the last axis. `lengths` is a length a sentence, or a mask. `documents` has an id for
+    each sentence.
+
     `params` come from `tune_arrays` or `ontoboost tune`, or are the paper's `alpha`, `beta`, `k`
     and `threshold`, which need `counts`. `audit` is a file for the changes and their reasons.
     """

@@ -37,7 +37,9 @@ _COUNTABLE = _words(
     "anomaly abnormality defect lesion tumor reaction macrophage plastid chloroplast centriole "
     "receptor factor promoter enhancer inhibitor transporter precursor progenitor"
 )
-_COUNTABLE_ENDING = re.compile(r"[a-z]{3,}(?:some|cyte|blast|clast|tubule|filament|phore|neuron)")
+_COUNTABLE_ENDING = re.compile(
+    r"[a-z]{3,}(?:some|cyte|blast|clast|tubule|filament|phore|fibril|neuron)"
+)
 
 ADJECTIVES = _pairs(
     "nucleus:nuclear nucleolus:nucleolar mitochondrion:mitochondrial cytoplasm:cytoplasmic "
@@ -50,7 +52,7 @@ ADJECTIVES = _pairs(
     "ectoderm:ectodermal mesenchyme:mesenchymal retina:retinal cornea:corneal placenta:placental "
     "pancreas:pancreatic intestine:intestinal cerebellum:cerebellar hippocampus:hippocampal "
     "thymus:thymic gonad:gonadal ovary:ovarian uterus:uterine cochlea:cochlear trachea:tracheal "
-    "muscle:muscular artery:arterial aorta:aortic virus:viral axoneme:axonemal plastid:plastidial "
+    "artery:arterial aorta:aortic virus:viral axoneme:axonemal plastid:plastidial "
     "glomerulus:glomerular sarcomere:sarcomeric astrocyte:astrocytic osteoblast:osteoblastic "
     "lymphocyte:lymphocytic monocyte:monocytic"
 )

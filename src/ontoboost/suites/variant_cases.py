@@ -15,6 +15,8 @@ _GREEK_LETTER = {ord(letter): name for name, letter in english.GREEK.items()}
 _ROMAN_NUMBER = re.compile(rf"\b({'|'.join(sorted(english.EITHER_WAY))}) ({NUMERAL})(?![^\s,])")
 _ARABIC_NUMBER = re.compile(r"\b(type|class|group|phase|stage|grade) ([1-9])(?![^\s,])")
 _OF = re.compile(r"(?:(positive|negative) )?([a-z]+) of (.+)")
+_KEEPS_ITS_SENSE = re.compile(r"[A-Z][a-z]{3,}|[a-z]{0,3}[DR]NA|[AG][DT]P(?:ase)?|NADP?H?|MHC|II+")
+_CONTROLS = ("regulation", "inhibition", "activation", "induction", "stimulation")
 _INSERTED = ("normal", "subsequent", "ongoing")
 
 
@@ -44,12 +46,9 @@ def _title(name: Name) -> str:
 
 
 def _lower(name: Name) -> str | None:
-    """A short name in capitals, or a lone capital, would be another word without them."""
-    words = re.findall(r"[^\W\d_]+", name.text)
-    safe = len(words) > 1 and all(
-        len(w) > 1 and w.lower() not in FUNCTION_WORDS for w in words if not w.islower()
-    )
-    return name.text.lower() if safe else None
+    """Of proper names and the best-known acronyms. Another may become a word: `DIM`."""
+    words = [word for word in re.findall(r"[^\W\d_]+", name.text) if not word.islower()]
+    return name.text.lower() if all(map(_KEEPS_ITS_SENSE.fullmatch, words)) else None
 
 
 def _upper(name: Name) -> str | None:
@@ -82,7 +81,7 @@ def _of_to_compound(name: Name) -> str | None:
     if not found or found[1] or found[2] not in {"regulation", *PROCESSES}:
         return None
     words = found[3].split(" ")
-    fits = is_plain(words, 3) and not english.singular_of(words[-1])
+    fits = is_plain(words, 3) and not english.singular_of(words[-1]) and words[-1] != "process"
     return f"{found[3]} {found[2]}" if fits else None
 
 
@@ -93,7 +92,8 @@ def _compound_to_of(name: Name) -> str | None:
     # As a synonym, `glucarate formation` is of a substance. A number takes no article.
     if head in english.OF_THE and name.term.label.endswith(head) and words[-1].isalpha():
         return f"{head} of the {' '.join(words)}"
-    return f"{head} of {' '.join(words)}" if head in english.OF_A_SUBSTANCE else None
+    is_mass = head in english.OF_A_SUBSTANCE and not english.plural_of(words[-1])
+    return f"{head} of {' '.join(words)}" if is_mass else None
 
 
 def _ends_in_a_noun(words: list[str]) -> bool:
@@ -145,7 +145,9 @@ def _inserted_word(name: Name) -> str | None:
     """`regulation of normal cell growth`."""
     found = _OF.fullmatch(name.text)
     words = found[3].split(" ") if found else []
-    if not (found and is_plain(words, 4) and words[-1] in PROCESSES):
+    if not (
+        found and found[2].endswith(_CONTROLS) and is_plain(words, 4) and words[-1] in PROCESSES
+    ):
         return None
     return f"{name.text[: found.start(3)]}{name.pick(_INSERTED)} {found[3]}"
 

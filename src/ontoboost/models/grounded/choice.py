@@ -47,7 +47,8 @@ def least_scores(
     """What a candidate is worth on the ontology's word alone, whatever a scorer makes of it.
 
     A label, an exact synonym or a long one as written, perhaps in an ellipsis, has even odds, and
-    so has a `sure` variant. Another plain variant of a label or an exact synonym is just worth reporting.
+    so has a `sure` variant. Another plain variant of a label or an exact synonym is just worth
+    reporting.
     """
     names = index.names[found.name]
     single = names.size == 1

@@ -49,7 +49,7 @@ def _cased(word: str) -> int:
 
 
 def _phrase_key(words: list[str]) -> int:
-    """A short name with a capital, such as the gene WAS or SET1, is matched only in its own case."""
+    """A short name with a capital, such as the gene WAS or SET1, matches only in its own case."""
     letters = "".join(word for word in words if not word.isdigit())
     plain = letters.islower() or (words == [letters] and letters.istitle() and len(letters) > 3)
     key, key_of_word = 0, _folded if plain or len(letters) > _ACRONYM_LETTERS else _cased
