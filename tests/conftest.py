@@ -10,7 +10,7 @@ import pytest
 import toy
 from hypothesis import settings
 
-import ontoboost.models.fitting  # noqa: F401  (it configures TensorFlow, so it comes first)
+import ontoboost.models.fitting  # it configures TensorFlow, so it comes first
 from ontoboost import read_obo
 from ontoboost.cli import main
 from ontoboost.models.config import read_config
@@ -76,6 +76,11 @@ def small_config(home):
 def model(home, dataset, small_config):
     train(dataset, home / "model", "a1", read_config("a1", small_config))
     return home / "model"
+
+
+@pytest.fixture(scope="session")
+def bundled(own_cache):
+    return ontoboost.load()
 
 
 @dataclass

@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 import ontoboost
 from ontoboost import Mention
 from ontoboost.boosting.params import Formula, Params
-from ontoboost.document import Document, merge_spans
-from ontoboost.formats.jsonl import documents_to_jsonl, read_jsonl
+from ontoboost.document import Document
 from ontoboost.formats.table import documents_to_table
 
 TEXT = "No β signal marked the plasma\r\nmembrane here. The cell division was studied."
@@ -52,12 +51,12 @@ def test_files_folders_and_pipes_give_what_python_gives(cli, model, tagger, tmp_
     cli("annotate", tmp_path / "in", single, "-", "--model", model, "-o", out, stdin=TEXT.encode())
     expected = [
         {"id": m.id, "label": m.label, "spans": [[m.start, m.end]], "text": m.text}
-        | {"score": round(m.score, 4)}
+        | {"score": round(m.score, 4), "sentence": m.sentence, "section": ""}
         for m in tagger.annotate(TEXT)
     ]
     assert toy.read_lines(out) == [
-        {"id": "blank", "mentions": []},
-        *({"id": id, "mentions": expected} for id in ("a", "c.v2", "stdin")),
+        {"id": "blank", "mentions": [], "text": "  \n"},
+        *({"id": id, "mentions": expected, "text": TEXT} for id in ("a", "c.v2", "stdin")),
     ]
 
 
@@ -91,12 +90,16 @@ def test_a_damaged_model_is_named(cli, model, tmp_path, name, lost):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
-def test_another_encoding_is_named_and_leaves_no_output(cli, model, tmp_path, encoding):
-    toy.write(tmp_path / "a.txt", TEXT)
+def test_another_encoding_is_named_and_the_rest_is_tagged(cli, model, tmp_path, encoding):
     (tmp_path / "b.txt").write_bytes("café nucleus".encode(encoding))
-    run = cli("annotate", tmp_path, "--model", model, "-o", tmp_path / "out")
-    assert run.refused("b.txt", "UTF-8")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "b.txt"]
+    command = ("annotate", tmp_path, "--model", model, "-o", tmp_path / "out.jsonl")
+    assert cli(*command).refused("b.txt", "UTF-8")
+    assert [path.name for path in tmp_path.iterdir()] == ["b.txt"]
+    toy.write(tmp_path / "c.txt", TEXT)
+    for _ in range(2):  # the output of the first run is no input of the second
+        run = cli(*command)
+        assert run.status == 3 and "b.txt" in run.err
+        assert [document["id"] for document in toy.read_lines(tmp_path / "out.jsonl")] == ["c"]
 
 
 def test_inputs_are_neither_confused_nor_overwritten(cli, model, tmp_path):
@@ -110,19 +113,6 @@ def test_the_table_keeps_text_as_text():
     mention = Mention("X:1", ((0, 9),), "[bold]x", "=a\n\x1b[2Jb", 0.5)
     _, row = documents_to_table([Document("@doc", mentions=(mention,))])
     assert row.split() == ["'@doc", "0", "9", "'=a", "\ufffd[2Jb", "X:1", "[bold]x", "0.50"]
-
-
-words = st.text(st.characters(codec="utf-8"))
-spans = st.integers(0, 99).flatmap(lambda a: st.tuples(st.just(a), st.integers(a + 1, 100)))
-mentions = st.builds(
-    Mention, words, st.lists(spans, min_size=1).map(merge_spans), words, words, st.just(0.25)
-)
-
-
-@given(st.lists(st.builds(Document, words, st.just(""), st.lists(mentions).map(tuple)), max_size=3))
-def test_jsonl_reads_back(home, documents):
-    path = toy.write(home / "documents.jsonl", "".join(documents_to_jsonl(documents)))
-    assert list(read_jsonl(path)) == documents
 
 
 def test_a_polite_kill_leaves_nothing_half_written(model, tmp_path):

@@ -41,6 +41,7 @@ def test_reads_what_a_term_holds(tmp_path):
             ),
             parents=("X:0",),
             genera=("X:9",),
+            wholes=("X:8",),
         )
     }
 

@@ -9,7 +9,7 @@ import ontoboost
 from ontoboost.boosting.dump_files import read_dump
 from ontoboost.boosting.params import read_params
 from ontoboost.data.dataset import read_dataset
-from ontoboost.formats.jsonl import read_jsonl
+from ontoboost.data.inputs import read_annotations
 from ontoboost.predict import predict
 from ontoboost.suites.suite_files import read_suite
 
@@ -31,7 +31,7 @@ def test_stored_files_open_and_give_the_same_results(tmp_path):
 
 def test_a_stored_grounded_model_finds_the_same_mentions():
     stored = STORED / "0.1.0"
-    (then,) = read_jsonl(stored / "mentions.jsonl")
+    (then,) = read_annotations(stored / "mentions.jsonl")
     now = ontoboost.load(stored / "grounded").annotate((stored / "text.txt").read_text("utf-8"))
     assert [(m.id, m.spans) for m in now] == [(m.id, m.spans) for m in then.mentions] != []
     assert [m.score for m in now] == pytest.approx([m.score for m in then.mentions], abs=1e-3)

@@ -5,7 +5,6 @@ import toy
 from hypothesis import given
 from hypothesis import strategies as st
 
-import ontoboost
 from ontoboost import Mention, OntoboostError, generate_suite, run_suite
 from ontoboost.suites.scoring import Outcome, judge, tally
 from ontoboost.suites.suite import Entry
@@ -127,11 +126,6 @@ def test_markup_stays_text_in_the_page(cli, obo, tool, tmp_path):
     options = ("--ontology", obo, "--callable", f"{tool}:find", "--html", tmp_path / "p.html")
     assert cli("suite", "run", tmp_path / "s", *options).status == 0
     assert "<script" not in (tmp_path / "p.html").read_text()
-
-
-@pytest.fixture(scope="module")
-def bundled():
-    return ontoboost.load()
 
 
 @pytest.mark.parametrize(

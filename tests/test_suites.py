@@ -227,7 +227,7 @@ def test_tables_as_people_save_them(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("id,term\nA:1,cell, big", "line 2.*quotes"), ("a cell\n", "no columns")]
+    ("text", "cause"), [("id,term\nA:1,cell, big", "line 2.*quotes"), ("a cell\n", "no column for")]
 )
 def test_a_doubtful_table_is_refused(tmp_path, text, cause):
     with pytest.raises(OntoboostError, match=cause):

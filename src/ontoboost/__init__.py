@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ontoboost.annotate import load
 from ontoboost.document import Mention
 from ontoboost.errors import OntoboostError
-from ontoboost.ontology import Ontology, read_obo
+from ontoboost.ontology import Ontology, read_obo, read_ontology
 
 if TYPE_CHECKING:
     from ontoboost.arrays import boost_arrays, tune_arrays
@@ -23,6 +23,7 @@ __all__ = [
     "generate_suite",
     "load",
     "read_obo",
+    "read_ontology",
     "run_suite",
     "tune_arrays",
 ]

@@ -1,25 +1,24 @@
 """Tagging new text."""
 
 import logging
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
+from ontoboost.annotator import Annotator
 from ontoboost.boosting.params import Evidence, check_counts, read_params
+from ontoboost.data.inputs import Reading, read_documents
 from ontoboost.data.iob import concepts_of
 from ontoboost.data.pipelines import load_pipeline
 from ontoboost.document import Document
 from ontoboost.errors import FileError, OntoboostError
-from ontoboost.files import decode, files_in, read_text
 from ontoboost.models.grounded.loading import load_grounded
+from ontoboost.models.grounded.model import own_ontology
 from ontoboost.models.inputs.outside import OutsideInputs
 from ontoboost.models.runtime import Runtime
 from ontoboost.models.saved import BUNDLED, GroundedRecipe, ModelFolder, read_folder, sequence_model
 from ontoboost.models.tagger import SequenceTagger, Tagger
-from ontoboost.ontology import Ontology, Term, read_obo
-
-STANDARD_INPUT = Path("-")
+from ontoboost.ontology import Ontology, Term, read_ontology
 
 StrPath = str | PathLike[str]
 
@@ -34,33 +33,44 @@ def load(
     min_score: float | None = None,
     params: StrPath | None = None,
     pipeline: str | None = None,
-    moved: Sequence[StrPath] = (),
-) -> Tagger:
+    moved: StrPath | Sequence[StrPath] = (),
+    corrections: StrPath | Sequence[StrPath] = (),
+) -> Annotator:
     """Load the model in the folder `path`, or the bundled Gene Ontology model.
 
-    `ontology` (OBO files, or an `Ontology`) is another release of the model's ontology, or any
+    `ontology` (files, or an `Ontology`) is another release of the model's ontology, or any
     other ontology. `branches` keeps the concepts at or below these ids, and `min_score` the
     mentions that are at least this likely. For A1 and A2, `params` from `ontoboost tune` turns
     boosting on, and `pipeline` says where the model's spaCy pipeline is, if it has moved. `moved`
-    does so for its word encoder and lexicons.
+    does so for its word encoder and lexicons. `corrections` are tables of phrases to add or block,
+    or the review page's decisions.
     """
     if min_score is not None and not 0 <= min_score <= 1:
         raise OntoboostError(f"The least score is a probability, from 0 to 1, not {min_score}.")
     folder = read_folder(BUNDLED if path is None else Path(path))
-    files = (
-        [ontology] if isinstance(ontology, str | PathLike) else () if ontology is None else ontology
-    )
-    given = files if isinstance(files, Ontology) else [Path(file) for file in files]
+    given = ontology if isinstance(ontology, Ontology) else _paths(ontology or ())
     branches = [branches] if isinstance(branches, str) else branches
     if not isinstance(folder.recipe, GroundedRecipe):
-        places = [Path(p) for p in ([moved] if isinstance(moved, str | PathLike) else moved)]
-        return _load_sequence(folder, given, branches, min_score or 0, params, pipeline, places)
-    if params or pipeline or moved:
+        least = min_score or 0
+        tagger = _load_sequence(folder, given, branches, least, params, pipeline, _paths(moved))
+    elif params or pipeline or moved:
         option = "--params" if params else "--pipeline" if pipeline else "--moved"
         raise OntoboostError(
             f"{option} is for A1 and A2, and this model is grounded. Leave it out."
         )
-    return load_grounded(folder, folder.recipe.config, given, branches, min_score)
+    else:
+        tagger = load_grounded(folder, folder.recipe.config, given, branches, min_score)
+
+    def terms() -> Ontology:
+        if isinstance(given, Ontology):
+            return given
+        return read_ontology(*given) if given else own_ontology(folder)
+
+    return Annotator(tagger, terms, _paths(corrections), branches)
+
+
+def _paths(given: StrPath | Sequence[StrPath]) -> list[Path]:
+    return [Path(path) for path in ([given] if isinstance(given, str | PathLike) else given)]
 
 
 def _load_sequence(
@@ -75,7 +85,7 @@ def _load_sequence(
     model = sequence_model(folder)
     recipe, concepts = model.recipe, concepts_of(model.lexicon.counts)
     if ontology:
-        hierarchy = ontology if isinstance(ontology, Ontology) else read_obo(*ontology)
+        hierarchy = ontology if isinstance(ontology, Ontology) else read_ontology(*ontology)
         terms = _live_terms(concepts, hierarchy, folder.path)
     else:
         hierarchy = Ontology(model.lexicon.terms)
@@ -124,24 +134,26 @@ def _within(terms: dict[str, Term], branches: Sequence[str], ontology: Ontology)
     return kept
 
 
-def find_texts(inputs: Sequence[Path]) -> dict[str, Path]:
-    """The files to tag, by document id: a file's stem, or `stdin`. Folders give their `.txt`."""
-    found: dict[str, Path] = {}
-    for given in inputs:
-        if given != STANDARD_INPUT and not given.exists():
-            raise FileError(given, "does not exist. Give a text file, a folder, or - for a pipe.")
-        paths = files_in(given, {".txt"}) if given.is_dir() else [given]
-        if not paths:
-            raise FileError(given, "has no .txt file. Name other text files one by one.")
-        for path in paths:
-            id = "stdin" if path == STANDARD_INPUT else path.stem.encode(errors="replace").decode()
-            if found.setdefault(id, path).resolve() != path.resolve():
-                cause = f"would get the same document id, '{id}', as {found[id]}"
-                raise FileError(path, f"{cause}. Rename one, or tag them in separate runs.")
-    return found
+class Batch:
+    """The documents of some files, tagged as they are read. A damaged one is reported and passed
+    over; if there is no other, its error is raised."""
 
+    def __init__(self, annotator: Annotator, paths: Iterable[Path], reading: Reading) -> None:
+        self._annotator, self._paths, self._reading = annotator, paths, reading
+        self.tagged = self.damaged = 0
 
-def annotate_files(tagger: Tagger, texts: dict[str, Path]) -> Iterator[Document]:
-    for id, path in texts.items():
-        text = decode(sys.stdin.buffer, "stdin") if path == STANDARD_INPUT else read_text(path)
-        yield Document(id, text, tuple(tagger.annotate(text)))
+    def __iter__(self) -> Iterator[Document]:
+        held = None
+        for path in self._paths:
+            for record in read_documents(path, self._reading):
+                if held:
+                    log.error("Error: %s", held)
+                held = record if isinstance(record, FileError) else None
+                self.damaged += bool(held)
+                if isinstance(record, Document):
+                    self.tagged += 1
+                    yield self._annotator.tag(record)
+        if held and not self.tagged:
+            raise held
+        if held:
+            log.error("Error: %s", held)

@@ -23,7 +23,7 @@ from ontoboost.data.sentence import Sentence
 from ontoboost.data.token_files import Spacer
 from ontoboost.errors import OntoboostError, validating
 from ontoboost.files import atomic_file, check_not_input
-from ontoboost.ontology import Ontology, read_obo
+from ontoboost.ontology import Ontology, read_ontology
 from ontoboost.tune import MethodName, Search, tune_dump
 
 StrPath = str | PathLike[str]
@@ -120,7 +120,7 @@ def boost_arrays(
 def _ontology(given: Ontology | StrPath | Sequence[StrPath]) -> Ontology:
     if isinstance(given, Ontology):
         return given
-    return read_obo(*([given] if isinstance(given, str | PathLike) else given))
+    return read_ontology(*([given] if isinstance(given, str | PathLike) else given))
 
 
 def _dense(

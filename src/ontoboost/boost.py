@@ -24,7 +24,7 @@ from ontoboost.data.iob import concepts_of
 from ontoboost.errors import FileError
 from ontoboost.files import atomic_file, check_not_input
 from ontoboost.models.boosters import load_booster
-from ontoboost.ontology import Ontology, read_obo
+from ontoboost.ontology import Ontology, read_ontology
 
 log = logging.getLogger(__name__)
 
@@ -99,7 +99,7 @@ def boost(
     if counts and isinstance(formula, Evidence):
         log.info("--counts is not used: this method keeps the counts that it was tuned with.")
         counts = None
-    terms = read_obo(*ontology)
+    terms = read_ontology(*ontology)
     tags = dense.distinct_tags if dense else dump.leading.tags if dump else []
     boosting = Boosting(
         formula, (read_counts(counts), counts) if counts else counted, terms, tags, source.name

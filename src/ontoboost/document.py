@@ -39,6 +39,8 @@ class Mention:
     text: str = ""
     score: float | None = None
     reason: Reason | None = None
+    sentence: str = ""
+    section: str = ""
 
     @property
     def start(self) -> int:
@@ -50,12 +52,26 @@ class Mention:
 
 
 @dataclass(frozen=True, slots=True)
+class Section:
+    """A passage of a document, named for the section that it belongs to.
+
+    `shift` is how far it lies after the offset that its file gave, where that overlapped another.
+    """
+
+    name: str
+    start: int
+    end: int
+    shift: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """A text and its mentions. `text` is empty where a file gave the mentions alone."""
 
     id: str
     text: str = ""
     mentions: tuple[Mention, ...] = ()
+    sections: tuple[Section, ...] = ()
 
 
 def merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:

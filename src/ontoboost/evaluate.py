@@ -10,8 +10,9 @@ from typing import Literal
 
 from ontoboost.boosting.predictions import Mentions, Predictions, by_document, read_predictions
 from ontoboost.data.builtin_pipeline import BuiltinPipeline
+from ontoboost.data.corpora import read_corpus
 from ontoboost.data.corpus import Corpus, Part
-from ontoboost.data.craft import choose_sets, read_craft
+from ontoboost.data.craft import choose_sets
 from ontoboost.data.dataset import is_dataset, read_dataset
 from ontoboost.data.iob import concepts_of, mentions_to_tags
 from ontoboost.data.sentence import Sentence
@@ -20,7 +21,7 @@ from ontoboost.metrics.evaluation import Evaluation, SetScores
 from ontoboost.metrics.mentions import score_mentions
 from ontoboost.metrics.scope import SetScope
 from ontoboost.metrics.tokens import TokenScores, score_tokens
-from ontoboost.ontology import Ontology, read_obo
+from ontoboost.ontology import Ontology, read_ontology
 
 Sentences = dict[str, list[Sentence]]
 
@@ -35,7 +36,7 @@ def evaluate(
     ontology: Sequence[Path] = (),
     part: Part | Literal["all"] | None = None,
 ) -> Evaluation:
-    """Score a dump, our JSONL or BioNLP files against CRAFT or a prepared dataset.
+    """Score a dump or annotations against a corpus or a prepared dataset.
 
     With no `part`, the parts that the predicted documents belong to are scored. With no `gold`,
     a dump is scored against its own gold tags, as one set named `all`.
@@ -71,11 +72,14 @@ def evaluate(
             documents={id: score_mentions(truth[id], own[id], scope.ontology) for id in documents},
             tokens=_score_as_tokens(sentences, corpus.mentions[name], own, scope.ontology),
             left_out=sum(len(predicted[id]) - len(own[id]) for id in documents),
+            gold=truth,
+            predicted=own,
+            ontology=scope.ontology,
         )
     in_any = {id for id in predictions.concepts if any(id in scope for scope in scopes.values())}
     all_sets = {id: corpus.mentions_of(id) for id in documents}
     overall = _score_as_tokens(sentences, all_sets, _only(predicted, in_any), merged)
-    return Evaluation(results, overall, missing)
+    return Evaluation(results, overall, missing, corpus.texts)
 
 
 def _against_own_tags(predictions: Predictions, paths: Sequence[Path]) -> Evaluation:
@@ -84,20 +88,23 @@ def _against_own_tags(predictions: Predictions, paths: Sequence[Path]) -> Evalua
         raise FileError(source, "does not have a gold tag for every token. Give --gold and --sets.")
     if not paths:
         raise FileError(source, "scoring it needs --ontology, or --gold and --sets.")
-    ontology = read_obo(*paths)
+    ontology = read_ontology(*paths)
     ontology.check_ids(dump.concepts | concepts_of(tags), source)
     truth, predicted = by_document(dump.to_documents(tags)), predictions.mentions
     scores = SetScores(
         documents={id: score_mentions(truth[id], predicted[id], ontology) for id in truth},
         tokens=score_tokens(tags, dump.predicted, ontology),
         left_out=sum(not ontology.knows(m.id) for found in predicted.values() for m in found),
+        gold=truth,
+        predicted=predicted,
+        ontology=ontology,
     )
-    return Evaluation({"all": scores}, scores.tokens, [])
+    return Evaluation({"all": scores}, scores.tokens, [], {})
 
 
 def _read_gold(source: Path, sets: Sequence[str], ontology: Sequence[Path]) -> Corpus:
     if not is_dataset(source):
-        return read_craft(source, sets, ontology)
+        return read_corpus(source, sets, ontology)
     corpus = read_dataset(source).corpus
     names = choose_sets(sets or corpus.sets, corpus.sets, source)
     return replace(
@@ -112,7 +119,7 @@ def _scopes(corpus: Corpus) -> dict[str, SetScope]:
     scopes = {}
     for name, found in corpus.mentions.items():
         files = tuple(corpus.ontology_files[name])
-        ontologies[files] = ontologies.get(files) or read_obo(*files)
+        ontologies[files] = ontologies.get(files) or read_ontology(*files)
         annotated = {mention.id for mentions in found.values() for mention in mentions}
         ontologies[files].check_ids(annotated, f"The gold set {name}")
         scopes[name] = SetScope(ontologies[files], annotated)

@@ -1,5 +1,6 @@
 """Bounded reading and atomic writing."""
 
+import codecs
 import gzip
 import hashlib
 import io
@@ -8,11 +9,11 @@ import secrets
 import shutil
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from platformdirs import user_cache_path
 
@@ -21,6 +22,10 @@ from ontoboost.errors import FileError
 MB = 2**20
 MAX_TEXT_BYTES = 100 * MB
 MAX_STREAM_CHARACTERS = 4096 * MB
+# Of a file that is only ever streamed. Vectors from PubMed and PMC run to 15 GB as text.
+MAX_LARGE_FILE = 65_536 * MB
+
+_HEAD_BYTES, _MAX_BLANK = 2**16, MB
 
 
 @contextmanager
@@ -53,34 +58,107 @@ def read_text(path: Path) -> str:
         return decode(stream, path)
 
 
-def numbered_lines(
+@contextmanager
+def unpacked(stream: IO[bytes], source: object) -> Iterator[IO[bytes]]:
+    """The stream, through gzip if it starts as that does."""
+    with reading(source):
+        start = stream.read(2)
+        whole = _resumed(start, stream)
+        yield cast(IO[bytes], gzip.GzipFile(fileobj=whole)) if start == b"\x1f\x8b" else whole
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    with reading(path), path.open("rb") as raw, unpacked(raw, path) as stream:
+        yield stream
+
+
+def peek(stream: IO[bytes]) -> tuple[str, IO[bytes]]:
+    """The start of a stream as text, to tell its format by, and the stream from its start."""
+    head = stream.read(_HEAD_BYTES)
+    return head.decode("utf-8-sig", "replace").lstrip(), _resumed(head, stream)
+
+
+def head_of(path: Path) -> str:
+    with opened(path) as stream:
+        return peek(stream)[0]
+
+
+def _resumed(head: bytes, rest: IO[bytes]) -> IO[bytes]:
+    """A pipe cannot go back, so what was read of it is put before it."""
+
+    class Joined(io.RawIOBase):
+        start = io.BytesIO(head)
+
+        def readable(self) -> bool:
+            return True
+
+        def readinto(self, buffer: Any) -> int:
+            data = self.start.read(len(buffer)) or rest.read(len(buffer))
+            buffer[: len(data)] = data
+            return len(data)
+
+    return io.BufferedReader(Joined(), _HEAD_BYTES)
+
+
+class Bounded:
+    """A stream for a parser, which refuses more than `limit` bytes since it was last restarted."""
+
+    def __init__(self, stream: IO[bytes], source: object, limit: int, what: str = "larger") -> None:
+        self._stream, self._left, self._limit = stream, limit, limit
+        self._begun = False
+        self._fault = FileError(source, f"{what} than {limit // MB} MB.")
+
+    def restart(self) -> None:
+        self._left = self._limit
+
+    def read(self, size: int) -> bytes:
+        data = self._stream.read(size)
+        if data and not self._begun:  # a JSON parser refuses a byte-order mark
+            data, self._begun = data.removeprefix(codecs.BOM_UTF8), True
+        self._left -= len(data)
+        if self._left < 0:
+            raise self._fault
+        return data
+
+
+def stream_lines(
     stream: IO[bytes],
     source: object,
     longest: int = MAX_TEXT_BYTES,
     limit: int | None = None,
-    *,
-    strip: bool = True,
+    errors: str = "strict",
 ) -> Iterator[tuple[int, str]]:
-    """Stream the lines that are not blank, with their numbers from 1. `strip` trims the start."""
-    total, limit = 0, limit or MAX_STREAM_CHARACTERS
-    with reading(source), io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
+    """Every line with its end, and its number from 1. `limit` is the most characters to read."""
+    total, blank, limit = 0, 0, limit or MAX_STREAM_CHARACTERS
+    with reading(source), io.TextIOWrapper(stream, "utf-8-sig", errors, newline="") as text:
         for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):
-            total += len(line)
+            total, blank = total + len(line), (blank + len(line)) * line.isspace()
             if len(line) > longest:
                 raise FileError(source, f"longer than {longest // MB} MB.", number)
             if total > limit:
                 raise FileError(source, f"larger than {limit // MB} MB. Split it.")
-            if stripped := line.strip():
-                yield number, stripped if strip else line.rstrip()
+            if blank > _MAX_BLANK:
+                raise FileError(source, f"has over {_MAX_BLANK // MB} MB of blank lines.", number)
+            yield number, line
 
 
-def read_lines(
-    path: Path, limit: int | None = None, *, strip: bool = True
+def numbered_lines(
+    stream: IO[bytes], source: object, longest: int = MAX_TEXT_BYTES, limit: int | None = None
 ) -> Iterator[tuple[int, str]]:
-    """`limit` is the most characters to read. A `.gz` file is unpacked on the way."""
-    opener: Callable[[Path, str], Any] = gzip.open if path.suffix.lower() == ".gz" else open
-    with reading(path), opener(path, "rb") as stream:
-        yield from numbered_lines(stream, path, limit=limit, strip=strip)
+    """The lines that are not blank, stripped."""
+    lines = stream_lines(stream, source, longest, limit)
+    return ((number, stripped) for number, line in lines if (stripped := line.strip()))
+
+
+def raw_lines(path: Path, limit: int | None = None) -> Iterator[tuple[int, str]]:
+    with opened(path) as stream:
+        yield from stream_lines(stream, path, limit=limit)
+
+
+def read_lines(path: Path, limit: int | None = None) -> Iterator[tuple[int, str]]:
+    with opened(path) as stream:
+        yield from numbered_lines(stream, path, limit=limit)
 
 
 def hash_files(paths: Iterable[Path]) -> str:

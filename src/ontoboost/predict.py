@@ -9,8 +9,8 @@ from pathlib import Path
 from ontoboost.boosting.dump import Dump
 from ontoboost.boosting.dump_files import write_dump
 from ontoboost.boosting.leading import LEADING_TAGS
+from ontoboost.data.corpora import read_corpus
 from ontoboost.data.corpus import Corpus, Part
-from ontoboost.data.craft import read_craft
 from ontoboost.data.dataset import Dataset, dataset_files, is_dataset, read_dataset
 from ontoboost.data.pipelines import load_pipeline
 from ontoboost.errors import FileError
@@ -35,14 +35,14 @@ def predict(
     pipeline: str | None = None,
     moved: Sequence[Path] = (),
 ) -> Dump:
-    """A CRAFT folder is read with the sets, the pipeline and the split that the model had."""
+    """A corpus is read with the sets, the pipeline and the split that the model had."""
     check_not_input(output, *model_files(model), *dataset_files(source))
     folder = read_folder(model)
     recipe, origin = folder.recipe, folder.recipe.origin
     if is_dataset(source):
         dataset = read_dataset(source)
     else:
-        corpus = read_craft(source, origin.sets)
+        corpus = read_corpus(source, origin.sets, seed=origin.seed, needs_ontology=False)
         if origin.split == "official":
             corpus = _only(corpus, part)
         tokeniser = load_pipeline(pipeline, origin.pipeline)

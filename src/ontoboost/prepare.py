@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from ontoboost.data.corpora import read_corpus
 from ontoboost.data.corpus import Corpus
-from ontoboost.data.craft import choose_sets, read_craft
+from ontoboost.data.craft import choose_sets
 from ontoboost.data.dataset import (
     Dataset,
     Losses,
@@ -24,7 +25,7 @@ from ontoboost.progress import track
 
 
 def prepare(
-    craft: Path,
+    source: Path,
     output: Path,
     sets: Sequence[str],
     *,
@@ -33,11 +34,11 @@ def prepare(
     pipeline: str | None = None,
     ontology: Sequence[Path] = (),
 ) -> Dataset:
-    """Write the dataset for some annotation sets of CRAFT to the folder `output`."""
+    """Write the dataset for some annotation sets of a corpus to the folder `output`."""
     check_dataset_output(output)
-    corpus = read_craft(craft, sets, ontology)
+    corpus = read_corpus(source, sets, ontology, seed=seed)
     ids = (mention.id for id in corpus.texts for mention in corpus.mentions_of(id))
-    corpus.read_ontology().check_ids(ids, craft)
+    corpus.read_ontology().check_ids(ids, source)
     dataset = corpus_to_dataset(corpus, load_pipeline(pipeline), split, seed)
     write_dataset(dataset, output)
     return dataset
@@ -71,9 +72,9 @@ def open_dataset(
     ontology: Sequence[Path] = (),
     pipeline: str | None = None,
 ) -> Dataset:
-    """Read a prepared dataset, or prepare CRAFT's official split in memory."""
+    """Read a prepared dataset, or prepare a corpus's split by documents in memory."""
     if not is_dataset(source):
-        corpus = read_craft(source, sets, ontology)
+        corpus = read_corpus(source, sets, ontology)
         return corpus_to_dataset(corpus, load_pipeline(pipeline), "official", 0)
     dataset = read_dataset(source)
     origin = dataset.origin

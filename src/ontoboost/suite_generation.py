@@ -1,18 +1,23 @@
 """Generating a test suite from an ontology, an annotated corpus or a table of terms."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TypeGuard
 
+from ontoboost.data.corpora import read_corpus
 from ontoboost.data.corpus import Corpus
-from ontoboost.data.craft import choose_sets, read_craft
+from ontoboost.data.craft import choose_sets
 from ontoboost.data.dataset import dataset_files, is_dataset, read_dataset
+from ontoboost.data.inputs import format_of
 from ontoboost.errors import FileError, OntoboostError
-from ontoboost.files import check_not_input, read_lines
-from ontoboost.ontology import Ontology, obo, read_obo
+from ontoboost.files import check_not_input, head_of
+from ontoboost.ontology import Ontology, read_ontology
+from ontoboost.ontology.reading import ontology_format
+from ontoboost.ontology.term_table import read_term_table
 from ontoboost.suites.case import Case
 from ontoboost.suites.contexts import corpus_frames
 from ontoboost.suites.definition import default_definition, read_definition
@@ -22,7 +27,6 @@ from ontoboost.suites.profiles import (
     Source,
     corpus_profiles,
     ontology_profiles,
-    table_profiles,
 )
 from ontoboost.suites.specification import SCOPES, read_specification
 from ontoboost.suites.suite import Entry
@@ -45,6 +49,7 @@ def generate_suite(
     branches: Sequence[str] = (),
     corpus: StrPath | None = None,
     sets: Sequence[str] = (),
+    ontology: Sequence[StrPath] = (),
     format: Format | None = None,
 ) -> list[Entry]:
     """Make a suite, and write it to `output` if there is one.
@@ -52,11 +57,14 @@ def generate_suite(
     `cases` are your own: they join the default suite, or a `definition` may name them. `scopes`,
     `include`, `exclude` and `branches` override the definition's and the `specification`'s.
     `corpus` supplies real sentences, and `sets` names its annotation sets or the source's.
+    `ontology` is that of a corpus which brings none.
     """
     if definition and not specification and Path(definition).suffix.lower() == ".json":
         definition, specification = None, definition
     if output:
-        given = [Path(p) for p in (source, definition, specification, corpus) if _is_path(p)]
+        given = [
+            Path(p) for p in (source, definition, specification, corpus, *ontology) if _is_path(p)
+        ]
         check_not_input(Path(output), *given, *(f for p in given for f in dataset_files(p)))
     planned = (
         read_definition(Path(definition), cases)
@@ -69,16 +77,20 @@ def generate_suite(
         dict(chosen or Filter()) | {k: v for k, v in options.items() if v}
     )
 
-    annotated = _read_corpus(Path(corpus), sets) if corpus else None
+    files = [Path(path) for path in ontology]
+    annotated = _read_corpus(Path(corpus), sets, files) if corpus else None
     if isinstance(source, Ontology):
         terms = Source(ontology_profiles(source), source)
-    elif Path(source).is_dir():
-        own = _read_corpus(Path(source), sets)
-        ontology, annotated = own.read_ontology(), annotated or own
+    elif _is_corpus(Path(source)):
+        own = _read_corpus(Path(source), sets, files)
+        hierarchy, annotated = own.read_ontology(files), annotated or own
         mentions = (mention for id in own.texts for mention in own.mentions_of(id))
-        terms = Source(corpus_profiles(mentions, ontology), ontology)
+        terms = Source(corpus_profiles(mentions, hierarchy), hierarchy)
+    elif ontology_format(Path(source)) == "table":
+        terms = Source(partial(read_term_table, Path(source)))
     else:
-        terms = _read_terms(Path(source))
+        hierarchy = read_ontology(source)
+        terms = Source(ontology_profiles(hierarchy), hierarchy)
     _check_scopes(chosen, terms)
     frames = (
         corpus_frames(annotated.texts, {id: annotated.mentions_of(id) for id in annotated.texts})
@@ -95,26 +107,25 @@ def _is_path(given: object) -> TypeGuard[StrPath]:
     return isinstance(given, str | PathLike)
 
 
-def _read_terms(path: Path) -> Source:
+def _is_corpus(path: Path) -> bool:
+    if path.is_dir() or path.suffix.lower() == ".ann":
+        return True
     if path.exists() and not path.is_file():
         raise FileError(path, "is a pipe or a device, and is read twice. Save it as a file.")
-    if path.name.lower().endswith((*obo.SUFFIXES, ".zip")) or any(
-        line.lower().startswith(("format-version:", "[term]"))
-        for _, line in islice(read_lines(path), 100)
-    ):
-        ontology = read_obo(path)
-        return Source(ontology_profiles(ontology), ontology)
-    return Source(table_profiles(path))
+    head = head_of(path)
+    if "<rdf:RDF" in head or re.search(r'"graphs"\s*:', head) or path.suffix.lower() == ".zip":
+        return False
+    return format_of(path) not in ("text", "csv")
 
 
-def _read_corpus(folder: Path, sets: Sequence[str]) -> Corpus:
+def _read_corpus(folder: Path, sets: Sequence[str], ontology: Sequence[Path]) -> Corpus:
     """Without its test part, so that mending a tagger by the suite leaves that unseen."""
     if is_dataset(folder):
         corpus = read_dataset(folder).corpus
         names = choose_sets(sets or corpus.sets, corpus.sets, folder)
         corpus = replace(corpus, mentions={name: corpus.mentions[name] for name in names})
     else:
-        corpus = read_craft(folder, sets)
+        corpus = read_corpus(folder, sets, ontology, needs_ontology=False)
     return replace(
         corpus, texts={i: t for i, t in corpus.texts.items() if corpus.parts[i] != "test"}
     )

@@ -10,9 +10,9 @@ from ontoboost.boosting.predictions import Mentions, read_predictions
 from ontoboost.document import Mention, merge_spans
 from ontoboost.errors import FileError, OntoboostError, some
 from ontoboost.files import atomic_folder
-from ontoboost.models.grounded.model import read_own_ontology
-from ontoboost.models.saved import BUNDLED, GroundedRecipe, read_folder, sequence_model
-from ontoboost.ontology import Ontology, read_obo
+from ontoboost.models.grounded.model import own_ontology
+from ontoboost.models.saved import BUNDLED, read_folder
+from ontoboost.ontology import Ontology, read_ontology
 from ontoboost.progress import track
 from ontoboost.suites.scoring import Results, score_system
 from ontoboost.suites.suite import Suite, fingerprint
@@ -36,7 +36,7 @@ def run_suite(
     """
     entries = read_suite(Path(suite)) if isinstance(suite, str | PathLike) else suite
     if not isinstance(ontology, Ontology):
-        ontology = read_obo(ontology) if ontology else find_ontology(entries, [])
+        ontology = read_ontology(ontology) if ontology else find_ontology(entries, [])
     scores = {}
     for name, system in systems.items():
         if callable(system):
@@ -54,10 +54,7 @@ def run_suite(
 
 
 def model_ontology(model: Path) -> Ontology:
-    folder = read_folder(model)
-    if isinstance(folder.recipe, GroundedRecipe):
-        return read_own_ontology(folder)
-    return Ontology(sequence_model(folder).lexicon.terms)
+    return own_ontology(read_folder(model))
 
 
 def check_knows(model: Path, suite: Suite) -> None:

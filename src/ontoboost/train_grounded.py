@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ontoboost.data.builtin_pipeline import BuiltinPipeline
+from ontoboost.data.corpora import read_corpus
 from ontoboost.data.corpus import Corpus
-from ontoboost.data.craft import read_craft
 from ontoboost.data.dataset import Dataset, Origin, is_dataset
 from ontoboost.document import Span
 from ontoboost.errors import FileError, OntoboostError, require
@@ -15,7 +15,7 @@ from ontoboost.models.grounded.catalogue import Catalogue
 from ontoboost.models.grounded.config import GroundedConfig
 from ontoboost.models.grounded.model import model_to_files
 from ontoboost.models.saved import GroundedRecipe, ModelFolder, write_folder
-from ontoboost.ontology import read_obo
+from ontoboost.ontology import read_ontology
 from ontoboost.prepare import open_dataset
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ def train_grounded(
     elif pipeline not in (None, BuiltinPipeline.info.name):
         raise OntoboostError("The grounded tagger finds its own words. Leave out --pipeline.")
     else:
-        corpus = read_craft(source, sets, fallback=ontology)
+        corpus = read_corpus(source, sets, fallback=ontology)
         origin = Origin(sets=corpus.sets, split="official", seed=0, pipeline=BuiltinPipeline.info)
     if origin.split == "paper":
         corpus, unit_starts = _only_sentences(dataset, parts)
@@ -58,7 +58,7 @@ def train_grounded(
     syllabuses = {}
     for name in origin.sets:
         files, mentions = tuple(corpus.ontology_files[name]), corpus.mentions[name]
-        catalogue = catalogues[files] = catalogues.get(files) or Catalogue(read_obo(*files))
+        catalogue = catalogues[files] = catalogues.get(files) or Catalogue(read_ontology(*files))
         ids = {mention.id for id in texts for mention in mentions[id]}
         catalogue.ontology.check_ids(ids, f"{source}, set {name}")
         if not catalogue.live(ids):

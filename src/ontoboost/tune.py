@@ -19,7 +19,7 @@ from ontoboost.files import check_not_input
 from ontoboost.metrics.tokens import TokenScores, score_tokens
 from ontoboost.models.grounded.catalogue import prefix_of
 from ontoboost.models.grounded.matcher import NameMatcher
-from ontoboost.ontology import Ontology, read_obo
+from ontoboost.ontology import Ontology, read_ontology
 
 MethodName = Literal["evidence", "paper"]
 # Headings and other short sentences recur in any corpus, and a few long ones do.
@@ -58,7 +58,7 @@ def tune(
     fitted, others = _read_training(train) if train else ([], [])
     params = tune_dump(
         dump,
-        read_obo(*ontology),
+        read_ontology(*ontology),
         search,
         source.name,
         counts=(read_counts(counts), counts) if counts else None,

@@ -6,8 +6,8 @@ from typing import IO
 from ontoboost.boosting.choices import Choices
 from ontoboost.boosting.dump import Dump
 from ontoboost.data.iob import OUTSIDE
-from ontoboost.formats.table import as_text
 from ontoboost.ontology import Ontology
+from ontoboost.rows import write_row
 
 _HEADER = "document sentence token start end text before probability after label why"
 
@@ -28,7 +28,7 @@ class Audit:
         self.changed += sum(map(str.__ne__, before, choices.tags))
         if self._stream:
             for row in self._rows(dump, before, choices, numbers):
-                self._stream.write("\t".join(map(_cell, row)).encode() + b"\n")
+                self._stream.write(write_row(row, "\t").encode(errors="replace"))
 
     def _rows(
         self, dump: Dump, before: list[str], choices: Choices, numbers: Sequence[int]
@@ -47,9 +47,3 @@ class Audit:
                         choices.explain(token),
                     )
             first += len(sentence)
-
-
-def _cell(value: object) -> str:
-    """A bare quotation mark would open a cell that runs on through the rows below."""
-    text = as_text(str(value))
-    return '"' + text.replace('"', '""') + '"' if '"' in text else text

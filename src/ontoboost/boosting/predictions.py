@@ -9,11 +9,10 @@ from pathlib import Path
 
 from ontoboost.boosting.dump import Dump
 from ontoboost.boosting.dump_files import is_compact, read_dump
+from ontoboost.data.inputs import read_annotations
 from ontoboost.document import Document, Mention
 from ontoboost.errors import FileError
 from ontoboost.files import read_lines
-from ontoboost.formats import bionlp
-from ontoboost.formats.jsonl import read_jsonl
 
 Mentions = Mapping[str, Sequence[Mention]]
 
@@ -64,15 +63,11 @@ class Predictions:
 
 
 def read_predictions(path: Path) -> Predictions:
-    """Read a dump, our JSONL, a BioNLP file or a folder of them."""
-    if path.is_dir():
-        return Predictions(path, by_document(bionlp.read_bionlp_folder(path)))
-    if path.suffix.lower() in bionlp.SUFFIXES:
-        return Predictions(path, by_document([bionlp.read_bionlp(path)]))
-    if is_compact(path) or _starts_as_dump(path):
+    """Read a dump, or annotations in any format."""
+    if not path.is_dir() and (is_compact(path) or _starts_as_dump(path)):
         dump = read_dump(path)
         return Predictions(path, by_document(dump.to_documents(dump.predicted)), dump)
-    return Predictions(path, by_document(read_jsonl(path)))
+    return Predictions(path, by_document(read_annotations(path)))
 
 
 def by_document(documents: Iterable[Document]) -> Mentions:

@@ -27,6 +27,7 @@ for command in (
     boosting.tune,
     boosting.boost,
     tagging.evaluate,
+    tagging.migrate,
     reproducing.reproduce,
     reproducing.download,
 ):

@@ -8,12 +8,16 @@ from typer import Option
 Output = Annotated[Path, Option("--output", "-o", help="Where to write.", show_default=False)]
 Ontologies = Annotated[
     list[Path] | None,
-    Option(metavar="FILE", help="An OBO file (.obo, .gz, .zip). Repeat it to merge several."),
+    Option(
+        metavar="FILE",
+        help="OBO, OBO Graphs JSON, OWL or a table of terms. Repeat it to merge several.",
+    ),
 ]
 NeededOntologies = Annotated[
     list[Path],
     Option(
-        metavar="FILE", help="The tags' OBO file (.obo, .gz, .zip). Repeat it to merge several."
+        metavar="FILE",
+        help="OBO, OBO Graphs JSON, OWL or a table of terms. Repeat it to merge several.",
     ),
 ]
 Sets = Annotated[

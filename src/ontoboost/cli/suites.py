@@ -23,9 +23,7 @@ log = logging.getLogger(__name__)
 
 @app.command()
 def generate(
-    source: Annotated[
-        Path, Argument(help="An OBO file, a table of ids and terms, CRAFT or a dataset.")
-    ],
+    source: Annotated[Path, Argument(help="An ontology, a table of ids and terms, or a corpus.")],
     output: Output,
     definition: Annotated[
         Path | None, Option(metavar="FILE", help="The test cases, as TOML or .tsdef. Default: all.")
@@ -41,9 +39,10 @@ def generate(
     exclude: Annotated[Names, Option(metavar="IDS", help="Not these.")] = None,
     branch: Annotated[Names, Option(metavar="ID", help="Only at or below this id.")] = None,
     corpus: Annotated[
-        Path | None, Option(metavar="DIR", help="CRAFT or a dataset, for real sentences.")
+        Path | None, Option(metavar="PATH", help="A corpus, for real sentences.")
     ] = None,
     sets: Sets = None,
+    ontology: Ontologies = None,
     cases: Annotated[
         Path | None, Option(metavar="FILE.py", help="Run this file, and add the cases it defines.")
     ] = None,
@@ -74,6 +73,7 @@ def generate(
         branches=split_commas(branch),
         corpus=corpus,
         sets=split_commas(sets),
+        ontology=ontology or (),
         format=format,
     )
     log.info("Wrote %d entries in %d categories.", len(suite), len({e.category for e in suite}))
@@ -91,7 +91,9 @@ def run(
     ] = None,
     predictions: Annotated[
         list[Path] | None,
-        Option(metavar="PATH", help="A tool's output for 'suite texts': JSONL, or BioNLP files."),
+        Option(
+            metavar="PATH", help="A tool's output for 'suite texts': annotations in any format."
+        ),
     ] = None,
     ontology: Ontologies = None,
     moved: Moved = None,
@@ -109,7 +111,7 @@ def run(
     from ontoboost.annotate import load
     from ontoboost.files import check_not_input, read_text
     from ontoboost.models.saved import BUNDLED, Recipe, read_folder
-    from ontoboost.ontology import read_obo
+    from ontoboost.ontology import read_ontology
     from ontoboost.reports.suite import suite_report, write_page
     from ontoboost.suite_running import check_knows, find_ontology, run_suite
     from ontoboost.suites import checks
@@ -133,7 +135,7 @@ def run(
     earlier = Results.parse(read_text(baseline), baseline) if baseline else None
     if earlier:
         checks.check_baseline(earlier, entries, list(systems), baseline)
-    terms = read_obo(*ontology) if ontology else find_ontology(entries, list(models.values()))
+    terms = read_ontology(*ontology) if ontology else find_ontology(entries, list(models.values()))
     if ontology:
         terms.check_ids((entry.concept for entry in entries), suite)
     results = run_suite(entries, systems, terms)

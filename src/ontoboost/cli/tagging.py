@@ -1,21 +1,34 @@
-"""The commands `annotate` and `evaluate`."""
+"""The commands `annotate`, `migrate` and `evaluate`."""
 
 import json
 import sys
-from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option, echo
+from typer import Argument, Exit, Option, echo
 
-from ontoboost.cli.options import Moved, MovedPipeline, Ontologies, Sets, split_commas
+from ontoboost.cli.options import (
+    Moved,
+    MovedPipeline,
+    NeededOntologies,
+    Ontologies,
+    Output,
+    Sets,
+    split_commas,
+)
+from ontoboost.data.inputs import InputFormat
+from ontoboost.errors import OntoboostError
+from ontoboost.outputs import OutputFormat
+
+Format = Annotated[
+    OutputFormat | None, Option(case_sensitive=False, help="Default: by the output's ending.")
+]
 
 
 def annotate(
     inputs: Annotated[
         list[Path],
-        Argument(metavar="INPUT...", help="Text files, folders of .txt files, or - for a pipe."),
+        Argument(metavar="INPUT...", help="Documents, folders of them, or - for a pipe."),
     ],
     model: Annotated[
         Path | None, Option(metavar="DIR", help="A trained model. Default: the bundled GO model.")
@@ -41,30 +54,41 @@ def annotate(
     ] = None,
     pipeline: MovedPipeline = None,
     moved: Moved = None,
-    format: Annotated[
-        Literal["table", "jsonl"] | None,
-        Option(case_sensitive=False, help="Default: jsonl for a .jsonl output, else table."),
+    corrections: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Phrases to add or block, or the review page's decisions."),
     ] = None,
+    input_format: Annotated[
+        InputFormat | None, Option(case_sensitive=False, help="Default: by ending and content.")
+    ] = None,
+    text_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column or key of texts in CSV, TSV or JSONL.")
+    ] = None,
+    references: Annotated[bool, Option("--references", help="Tag JATS reference lists.")] = False,
+    summary: Annotated[
+        bool, Option("--summary", help="A row for each document and concept, not each mention.")
+    ] = False,
+    format: Format = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Default: standard output.")
     ] = None,
 ) -> None:
-    """Tag text with ontology concepts."""
-    from ontoboost.annotate import annotate_files, find_texts, load
-    from ontoboost.files import atomic_file, check_not_input
-    from ontoboost.formats.jsonl import documents_to_jsonl
-    from ontoboost.formats.table import documents_to_table
+    """Tag documents with ontology concepts. The exit status is 3 if some were damaged."""
+    from ontoboost.annotate import Batch, load
+    from ontoboost.data.inputs import Reading, find_inputs
+    from ontoboost.files import check_not_input
     from ontoboost.models.saved import BUNDLED, model_files
+    from ontoboost.outputs import choose_format, write_documents
     from ontoboost.progress import track
 
-    texts = find_texts(inputs)
     output = None if output == Path("-") else output
+    reading = Reading(input_format, text_column, references)
+    paths = find_inputs(inputs, reading, output)
     if output:
-        check_not_input(
-            output, *texts.values(), *(ontology or ()), params, *model_files(model or BUNDLED)
-        )
-        format = format or ("jsonl" if output.suffix.lower() == ".jsonl" else "table")
-    tagger = load(
+        others = (*(ontology or ()), *(corrections or ()), params, *model_files(model or BUNDLED))
+        check_not_input(output, *paths, *others)
+    format = choose_format(format, output, summarised=summary)
+    annotator = load(
         model,
         ontology,
         branches=split_commas(branch),
@@ -72,25 +96,41 @@ def annotate(
         params=params,
         pipeline=pipeline,
         moved=moved or (),
+        corrections=corrections or (),
     )
-    write = (
-        documents_to_jsonl if format == "jsonl" else partial(documents_to_table, explain=explain)
+    batch = Batch(annotator, paths, reading)
+    documents = track(batch, "Tagging") if output or not sys.stdout.isatty() else batch
+    write_documents(
+        documents, format, output, lambda: annotator.ontology, summarised=summary, explain=explain
     )
-    documents = annotate_files(tagger, texts)
-    if len(texts) > 1 and (output or not sys.stdout.isatty()):
-        documents = iter(track(documents, "Tagging", len(texts)))
-    with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as stream:
-        stream.writelines(line.encode() for line in write(documents))
-        stream.flush()
+    if batch.damaged:
+        echo(f"Tagged {batch.tagged} documents, and passed over {batch.damaged} faults.", err=True)
+        raise Exit(3)
+
+
+def migrate(
+    annotations: Annotated[Path, Argument(help="Saved annotations, in any format.")],
+    ontology: NeededOntologies,
+    output: Output,
+    log: Annotated[
+        Path | None, Option(metavar="TSV", help="Each change. Default: OUTPUT.changes.tsv.")
+    ] = None,
+    slim: Annotated[
+        str | None, Option(metavar="FILE|NAME", help="Roll up to these terms, or to this subset.")
+    ] = None,
+    format: Format = None,
+) -> None:
+    """Move annotations to a newer release of their ontology, or up to a slim."""
+    from ontoboost.migrate import migrate
+
+    migrate(annotations, ontology, output, changes=log, slim=slim, format=format)
 
 
 def evaluate(
-    predictions: Annotated[
-        Path, Argument(help="A dump, JSONL from 'annotate', or a folder of BioNLP files.")
-    ],
+    predictions: Annotated[Path, Argument(help="A dump, or annotations in any format.")],
     gold: Annotated[
         Path | None,
-        Option(metavar="CORPUS", help="CRAFT or a dataset. Default: the dump's own gold tags."),
+        Option(metavar="CORPUS", help="A corpus or a dataset. Default: the dump's own gold tags."),
     ] = None,
     sets: Sets = None,
     ontology: Ontologies = None,
@@ -100,12 +140,24 @@ def evaluate(
     ] = None,
     by_document: Annotated[bool, Option("--by-document", help="Add a row a document.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print JSON, keyed by set.")] = False,
+    report: Annotated[
+        Path | None, Option(metavar="HTML", help="Also write a page of the errors, by kind.")
+    ] = None,
 ) -> None:
     """Score predictions by mention and by token."""
     from ontoboost.evaluate import evaluate
+    from ontoboost.files import check_not_input
     from ontoboost.reports.terminal import evaluation_report
 
+    if report:
+        if not gold:
+            raise OntoboostError("--report shows errors in their text, so it needs --gold.")
+        check_not_input(report, predictions, gold, *(ontology or ()))
     result = evaluate(predictions, gold, split_commas(sets), ontology=ontology or (), part=part)
+    if report:
+        from ontoboost.reports.errors import write_error_page
+
+        write_error_page(result, predictions.name, report)
     if as_json:
         echo(json.dumps(result.to_json(), indent=1))
     else:

@@ -19,23 +19,23 @@ from ontoboost.models.config import Arch, config_to_toml, make_config, read_conf
 
 ArchOption = Annotated[Arch, Option(case_sensitive=False, help="The architecture.")]
 Source = Annotated[
-    Path, Argument(metavar="CORPUS_OR_DATASET", help="CRAFT's folder, or a prepared dataset.")
+    Path, Argument(metavar="CORPUS_OR_DATASET", help="CRAFT, your own corpus, or a dataset.")
 ]
 
 
 def prepare(
-    corpus: Annotated[Path, Argument(help="CRAFT's top folder.")],
+    corpus: Annotated[Path, Argument(help="CRAFT's top folder, or brat, BioC, PubTator or JSONL.")],
     output: Output,
     sets: Sets = None,
     split: Annotated[
         Literal["official", "paper"],
-        Option(case_sensitive=False, help="CRAFT's own articles, or shuffled sentences."),
+        Option(case_sensitive=False, help="Whole documents, or shuffled sentences."),
     ] = "official",
-    seed: Annotated[int, Option(help="Of the paper split's shuffle.")] = 0,
+    seed: Annotated[int, Option(help="Of a split that is drawn.")] = 0,
     pipeline: Pipeline = None,
     ontology: Ontologies = None,
 ) -> None:
-    """Turn CRAFT into an IOB dataset."""
+    """Turn a corpus into an IOB dataset."""
     from ontoboost.prepare import prepare
     from ontoboost.reports.terminal import dataset_report
 

@@ -9,7 +9,7 @@ from ontoboost.document import Span
 # A run of letters, digits and combining accents, or any other single character.
 _TOKEN = re.compile(r"(?:[^\W_]|[\u0300-\u036f])++|\S")
 BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*+[\r\n]|[\f\u2029]")
-_ABBREVIATIONS = frozenset({"al", "ca", "cf", "dr", "eq", "fig", "figs", "no", "ref", "st", "vs"})
+ABBREVIATIONS = frozenset({"al", "ca", "cf", "dr", "eq", "fig", "figs", "no", "ref", "st", "vs"})
 
 
 class BuiltinPipeline:
@@ -41,4 +41,4 @@ def _ends_sentence(words: list[str], gap: str, following: str) -> bool:
         return True
     if not gap or words[-1] not in ".?!" or following.islower():
         return False
-    return len(words) < 2 or words[-2].lower() not in _ABBREVIATIONS
+    return len(words) < 2 or words[-2].lower() not in ABBREVIATIONS

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from ontoboost.document import Mention
-from ontoboost.ontology import Ontology, read_obo
+from ontoboost.ontology import Ontology, read_ontology
 
 Part = Literal["train", "dev", "test"]
 PARTS: tuple[Part, ...] = ("train", "dev", "test")
@@ -37,4 +37,4 @@ class Corpus:
     def read_ontology(self, instead: Sequence[Path] = ()) -> Ontology:
         """The sets' ontologies merged, unless other files are given."""
         own = dict.fromkeys(path for paths in self.ontology_files.values() for path in paths)
-        return read_obo(*(instead or own))
+        return read_ontology(*(instead or own))

@@ -121,7 +121,7 @@ def write_dataset(dataset: Dataset, folder: Path) -> None:
                 stream.write(record.model_dump_json().encode() + b"\n")
         for part, sentences in dataset.sentences.items():
             with (scratch / f"{part}.iob").open("wb") as stream:
-                stream.writelines(map(_iob_rows, sentences))
+                stream.writelines(iob_rows(sentence).encode() for sentence in sentences)
 
 
 def read_dataset(folder: Path) -> Dataset:
@@ -168,7 +168,7 @@ def _read_corpus(folder: Path, manifest: _Manifest) -> Corpus:
     return corpus
 
 
-def _iob_rows(sentence: Sentence) -> bytes:
+def iob_rows(sentence: Sentence) -> str:
     pos = sentence.pos or ("_",) * len(sentence)
     rows = (
         f"{word}\t{sentence.document}\t{start}\t{end}\t{kind}\t{tag}\n"
@@ -176,7 +176,7 @@ def _iob_rows(sentence: Sentence) -> bytes:
             sentence.words, sentence.spans, pos, sentence.tags, strict=True
         )
     )
-    return "".join(rows).encode() + b"\n"
+    return "".join(rows) + "\n"
 
 
 def _read_iob(path: Path, corpus: Corpus, has_pos: bool) -> Iterator[Sentence]:

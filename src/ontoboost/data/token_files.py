@@ -11,10 +11,8 @@ from ontoboost.data.iob import Tag, is_tag
 from ontoboost.data.passages import guess_spans
 from ontoboost.data.sentence import Sentence
 from ontoboost.errors import FileError, validating
-from ontoboost.files import MB, read_lines
+from ontoboost.files import MAX_LARGE_FILE, raw_lines
 
-# The words of a dump that is larger than memory.
-_MAX_CHARACTERS = 65_536 * MB
 _DOCUMENT_START = "-DOCSTART-"
 _SEPARATED = re.compile(r".+[,;](O|[BI]-[^,;]+)")
 _QUOTED = re.compile(r'"(?:[^"]|"")+"')
@@ -45,7 +43,7 @@ class Spacer:
 
 def read_token_file(path: Path) -> Iterator[Sentence]:
     """A sentence has `tags` if each of its tokens has a gold tag."""
-    lines = read_lines(path, _MAX_CHARACTERS, strip=False)
+    lines = ((n, line.rstrip()) for n, line in raw_lines(path, MAX_LARGE_FILE) if line.strip())
     head = list(islice(lines, 1))
     if not head:
         raise FileError(path, "has no tokens.")

@@ -1,70 +1,126 @@
-"""Our JSONL: a line a document, with its mentions."""
+"""Our JSONL: a line a document, with its text and its mentions."""
 
 import json
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from dataclasses import asdict
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, create_model, field_validator
 
-from ontoboost.document import Document, Mention, Reason, Span, merge_spans
-from ontoboost.errors import validating
-from ontoboost.files import read_lines
+from ontoboost.document import Document, Mention, Reason, Section, Span, covered_text, merge_spans
+from ontoboost.errors import FileError, validating
+from ontoboost.formats.bioc import rounded
+from ontoboost.formats.records import Records, join_sections
+from ontoboost.rows import Lines
 
-_REMEDY = 'A line holds {"id": ..., "mentions": [{"id": ..., "spans": [[START, END]]}]}.'
+Decision = Literal["accepted", "rejected", "blocked"]
+
+_MENTIONS = 'A line holds {"id": ..., "mentions": [{"id": ..., "spans": [[START, END]]}]}.'
+_TEXTS = 'A line holds {"id": ..., "text": ...}, or "title" and "abstract". See --text-column.'
 
 
-class _Mention(BaseModel):
+class MentionRecord(BaseModel):
+    """`decision` is a curator's, from the review page."""
+
     id: str
     label: str | None = None
     spans: tuple[Span, ...]
     text: str | None = None
     score: float | None = None
     reason: Reason | None = None
+    sentence: str | None = None
+    section: str | None = None
+    decision: Decision | None = None
 
     _merge = field_validator("spans")(lambda spans: merge_spans(spans))
 
+    def mention(self, text: str) -> Mention:
+        words = self.text or (covered_text(text, self.spans) if text else "")
+        context = self.sentence or "", self.section or ""
+        return Mention(
+            self.id, self.spans, self.label or "", words, self.score, self.reason, *context
+        )
 
-class _Document(BaseModel):
+
+class _Text(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
+    version: Literal[1] = 1
+    id: str | None = Field(None, validation_alias=AliasChoices("id", "pmid", "doc", "doc_id"))
+    text: str | None = None
+    title: str | None = None
+    abstract: str | None = None
+    sections: tuple[Section, ...] = ()
+
+
+class DocumentRecord(_Text):
     id: str
-    mentions: list[_Mention]
+    mentions: list[MentionRecord]
+
+
+def document_to_record(document: Document) -> dict[str, Any]:
+    mentions = [
+        {
+            "id": mention.id,
+            "label": mention.label,
+            "spans": mention.spans,
+            "text": mention.text,
+            "score": None if mention.score is None else round(mention.score, 4),
+            "sentence": mention.sentence,
+            "section": mention.section,
+        }
+        | ({"reason": asdict(rounded(mention.reason))} if mention.reason else {})
+        for mention in document.mentions
+    ]
+    sections = [
+        {"name": s.name, "start": s.start, "end": s.end} | ({"shift": s.shift} if s.shift else {})
+        for s in document.sections
+    ]
+    record = {"id": document.id, "mentions": mentions, "text": document.text}
+    return record | ({"sections": sections} if sections else {})
 
 
 def documents_to_jsonl(documents: Iterable[Document]) -> Iterator[str]:
-    for document in documents:
-        mentions = [
-            {
-                "id": mention.id,
-                "label": mention.label,
-                "spans": mention.spans,
-                "text": mention.text,
-                "score": None if mention.score is None else round(mention.score, 4),
-            }
-            | ({"reason": _reason(mention.reason)} if mention.reason else {})
-            for mention in document.mentions
-        ]
-        yield json.dumps({"id": document.id, "mentions": mentions}, ensure_ascii=False) + "\n"
+    return (json.dumps(document_to_record(d), ensure_ascii=False) + "\n" for d in documents)
 
 
-def _reason(reason: Reason) -> dict[str, object]:
-    others = [
-        {"id": a.id, "label": a.label, "score": round(a.score, 4)} for a in reason.alternatives
-    ]
-    return {
-        "matched": reason.matched,
-        "source": reason.source,
-        "rule": reason.rule,
-        "alternatives": others,
-    }
+def read_annotated(lines: Lines, source: object) -> Iterator[DocumentRecord]:
+    for number, line in lines:
+        if line.strip():
+            with validating(source, _MENTIONS, number):
+                record = DocumentRecord.model_validate_json(line)
+            if record.text and any(m.spans[-1][1] > len(record.text) for m in record.mentions):
+                raise FileError(source, "has an offset past the end of its text.", number)
+            yield record
 
 
-def read_jsonl(path: Path) -> Iterator[Document]:
-    for number, line in read_lines(path):
-        with validating(path, _REMEDY, number):
-            record = _Document.model_validate_json(line)
-        mentions = (
-            Mention(m.id, m.spans, m.label or "", m.text or "", m.score, m.reason)
-            for m in record.mentions
-        )
-        yield Document(record.id, mentions=tuple(mentions))
+def read_jsonl(lines: Lines, source: object) -> Records:
+    """Without the mentions that a curator rejected."""
+    for record in read_annotated(lines, source):
+        text = record.text or ""
+        kept = (m.mention(text) for m in record.mentions if m.decision in (None, "accepted"))
+        yield Document(record.id, text, tuple(kept), record.sections)
+
+
+def read_jsonl_texts(lines: Lines, source: object, name: str, key: str | None) -> Records:
+    """With no id, a document is named by its line."""
+    keyed: Any = (str | None, Field(alias=key))
+    shape = create_model("Keyed", __base__=_Text, text=keyed) if key else _Text
+    for number, line in lines:
+        if not line.strip():
+            continue
+        try:
+            with validating(source, _TEXTS, number):
+                record = shape.model_validate_json(line)
+        except FileError as error:
+            yield error
+            continue
+        id = record.id or f"{name}-{number}"
+        if record.text is not None:
+            ends = [0, *(n for s in record.sections for n in (s.start, s.end)), len(record.text)]
+            yield Document(id, record.text, (), record.sections if ends == sorted(ends) else ())
+        elif record.title is None and record.abstract is None:
+            yield FileError(source, f"document {id} has no text. {_TEXTS}", number)
+        else:
+            parts = {"title": record.title or "", "abstract": record.abstract or ""}
+            yield join_sections(id, parts.items())

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ontoboost.errors import FileError
-from ontoboost.files import MB, read_lines
-
-MAX_CHARACTERS = 65_536 * MB
+from ontoboost.files import MAX_LARGE_FILE, read_lines
 
 _CONCEPT = re.compile(r"C[A-Z]?\d+")
 _OTHER_FORMAT = re.compile(r"\[Term\]|C\d{7}\||\S+~\|~")
@@ -15,7 +13,7 @@ _ID_OR_TAB = re.compile(r"\b[A-Za-z_]{2,20}:\d{4,}\b|\t")
 
 
 def _rows(path: Path, separator: str, least: int, form: str) -> Iterator[list[str]]:
-    for number, line in read_lines(path, MAX_CHARACTERS):
+    for number, line in read_lines(path, MAX_LARGE_FILE):
         if not line.startswith("#"):
             fields = line.split(separator)
             if len(fields) < least or (separator == "|" and not _CONCEPT.fullmatch(fields[0])):
@@ -45,7 +43,7 @@ def read_mrsty(path: Path) -> Iterator[tuple[str, str]]:
 
 def read_term_list(path: Path) -> Iterator[str]:
     """A term a line. Tabs part a line into several terms, and an id beside a term is dropped."""
-    for number, line in read_lines(path, MAX_CHARACTERS):
+    for number, line in read_lines(path, MAX_LARGE_FILE):
         if _OTHER_FORMAT.match(line):
             cause = "is OBO, UMLS or BioThesaurus, and this key takes a term on each line."
             raise FileError(path, cause, number)

@@ -1,10 +1,14 @@
 """The scores of some predictions, set by set."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from ontoboost.document import Mention
+from ontoboost.metrics.errors import Error, find_errors
 from ontoboost.metrics.mentions import MentionCounts
 from ontoboost.metrics.tokens import TokenScores
+from ontoboost.ontology import Ontology
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,16 @@ class SetScores:
     documents: dict[str, MentionCounts]
     tokens: TokenScores
     left_out: int
+    gold: Mapping[str, Sequence[Mention]]
+    predicted: Mapping[str, Sequence[Mention]]
+    ontology: Ontology
+
+    def errors(self) -> Iterator[tuple[str, Error]]:
+        """Each with its document."""
+        for id in self.documents:
+            yield from (
+                (id, e) for e in find_errors(self.gold[id], self.predicted[id], self.ontology)
+            )
 
     @property
     def total(self) -> MentionCounts:
@@ -27,6 +41,7 @@ class Evaluation:
     sets: dict[str, SetScores]
     tokens: TokenScores
     missing: list[str]
+    texts: Mapping[str, str]
 
     def to_json(self) -> dict[str, Any]:
         return {

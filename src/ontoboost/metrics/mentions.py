@@ -47,22 +47,30 @@ class MentionCounts:
 def score_mentions(
     gold: Iterable[Mention], predicted: Iterable[Mention], ontology: Ontology
 ) -> MentionCounts:
-    """Score one document. Duplicates, and mentions of ids that the ontology lacks, are removed."""
+    """Score one document."""
+    references, predictions, pairs = pair_mentions(gold, predicted, ontology)
+    matches, exact = sum(score for score, _, _ in pairs), len(set(references) & set(predictions))
+    return MentionCounts(len(references), len(predictions), len(pairs), float(matches), exact)
+
+
+def pair_mentions(
+    gold: Iterable[Mention], predicted: Iterable[Mention], ontology: Ontology
+) -> tuple[list[Mention], list[Mention], list[tuple[float, int, int]]]:
+    """Both sides less duplicates and ids that the ontology lacks, and each pair's score with its
+    places in those."""
     references, predictions = _distinct(gold, ontology), _distinct(predicted, ontology)
     candidates = [
         (overlap * ontology.wang(references[r].id, predictions[p].id), r, p)
         for r, p in _neighbours(references, predictions)
         if (overlap := span_jaccard(references[r], predictions[p]))
     ]
-    paired_references, paired_predictions = set(), set()
-    matches = 0.0
+    pairs, paired_references, paired_predictions = [], set(), set()
     for score, r, p in sorted(candidates, key=lambda pair: (-pair[0], *pair[1:])):
         if r not in paired_references and p not in paired_predictions:
             paired_references.add(r)
             paired_predictions.add(p)
-            matches += score
-    exact = len(set(references) & set(predictions))
-    return MentionCounts(len(references), len(predictions), len(paired_references), matches, exact)
+            pairs.append((score, r, p))
+    return references, predictions, pairs
 
 
 def span_jaccard(first: Mention, second: Mention) -> float:

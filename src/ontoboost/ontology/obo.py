@@ -1,6 +1,5 @@
 """Reading OBO files: plain, gzipped or zipped."""
 
-import gzip
 import re
 import zipfile
 from collections import defaultdict
@@ -9,7 +8,7 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 
 from ontoboost.errors import FileError
-from ontoboost.files import MAX_STREAM_CHARACTERS, MB, numbered_lines, reading
+from ontoboost.files import MAX_STREAM_CHARACTERS, MB, numbered_lines, opened, reading
 from ontoboost.ontology.ontology import Ontology
 from ontoboost.ontology.term import Synonym, Term
 
@@ -19,9 +18,10 @@ MAX_LINE = 10 * MB
 _SCOPES = ("EXACT", "BROAD", "NARROW", "RELATED")
 # OBO 1.0 puts the scope in the tag.
 _SYNONYM_TAGS = {"synonym": "RELATED"} | {f"{scope.lower()}_synonym": scope for scope in _SCOPES}
-_ID_TAGS = {"id", "is_a", "alt_id", "replaced_by", "intersection_of"}
+_ID_TAGS = {"id", "is_a", "alt_id", "replaced_by", "consider", "subset", "intersection_of"}
 _TEXT_TAGS = {"name", "namespace", "default-namespace", "is_obsolete"}
 
+_PART_OF = re.compile(r"(?:part_of|BFO:0000050)\s+([^\s!{]+)")
 _STANZA = re.compile(r"\[\s*(\w+)\s*\]\s*(?:!.*)?")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"([^\[{!]*)')
 _BEFORE_NOTES = re.compile(r"[^!{]*")
@@ -32,16 +32,16 @@ _ESCAPE = re.compile(r"\\(.)")
 
 def read_obo(*paths: str | PathLike[str]) -> Ontology:
     """Read OBO files into one ontology. Imports are not followed."""
-    return Ontology(term for path in paths for term in _read_terms(Path(path)))
+    return Ontology(term for path in paths for term in read_terms(Path(path)))
 
 
-def _read_terms(path: Path) -> list[Term]:
+def read_terms(path: Path) -> list[Term]:
     with reading(path):
         if path.suffix.lower() == ".zip":
             terms = list(_zipped_terms(path))
         else:
-            with gzip.GzipFile(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-                terms = list(_parse(numbered_lines(stream, path, MAX_LINE), path))  # type: ignore[arg-type]
+            with opened(path) as stream:
+                terms = list(_parse(numbered_lines(stream, path, MAX_LINE), path))
     if not terms:
         raise FileError(path, "has no [Term] stanza. Give an ontology in OBO format.")
     return terms
@@ -80,6 +80,9 @@ def _parse(lines: Iterator[tuple[int, str]], path: Path) -> Iterator[Term]:
                 alt_ids=tuple(values["alt_id"]),
                 obsolete="true" in map(str.lower, values["is_obsolete"]),
                 replaced_by=tuple(values["replaced_by"]),
+                consider=tuple(values["consider"]),
+                wholes=tuple(values["part_of"]),
+                subsets=tuple(values["subset"]),
             )
 
 
@@ -102,6 +105,9 @@ def _stanzas(
             # An intersection_of with two words names a relation, and so no parent.
             if len(words) == 1 or (words and tag != "intersection_of"):
                 values[tag].append(words[0])
+        elif tag == "relationship":
+            if whole := _PART_OF.match(value):
+                values["part_of"].append(whole[1])
         elif tag in _TEXT_TAGS:
             values[tag].append(_unescape(_NOTES.split(value, 1)[0].rstrip()))
         elif tag in _SYNONYM_TAGS and kind == "term":

@@ -14,7 +14,10 @@ class Synonym:
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """`parents` follow `is_a`. `genera` are the `intersection_of` classes with no relation."""
+    """`parents` follow `is_a`. `genera` are the `intersection_of` classes with no relation.
+
+    `wholes` follow `part_of`. `consider` holds what may do for an obsolete term.
+    """
 
     id: str
     label: str = ""
@@ -25,6 +28,9 @@ class Term:
     alt_ids: tuple[str, ...] = ()
     obsolete: bool = False
     replaced_by: tuple[str, ...] = ()
+    consider: tuple[str, ...] = ()
+    wholes: tuple[str, ...] = ()
+    subsets: tuple[str, ...] = ()
 
     def merge(self, other: "Term") -> "Term":
         """Join two descriptions of one concept.
@@ -42,4 +48,7 @@ class Term:
             alt_ids=tuple(dict.fromkeys(first.alt_ids + second.alt_ids)),
             obsolete=first.obsolete,
             replaced_by=tuple(dict.fromkeys(first.replaced_by + second.replaced_by)),
+            consider=tuple(dict.fromkeys(first.consider + second.consider)),
+            wholes=tuple(dict.fromkeys(first.wholes + second.wholes)),
+            subsets=tuple(dict.fromkeys(first.subsets + second.subsets)),
         )

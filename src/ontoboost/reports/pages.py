@@ -1,6 +1,10 @@
 """The templates of reports."""
 
+from pathlib import Path
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ontoboost.files import atomic_file
 
 
 def templates(*, escape: bool) -> Environment:
@@ -12,3 +16,9 @@ def templates(*, escape: bool) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+
+
+def write_html(template: str, path: Path, **values: object) -> None:
+    page = templates(escape=True).get_template(template).render(values)
+    with atomic_file(path) as stream:
+        stream.write(page.encode(errors="replace"))

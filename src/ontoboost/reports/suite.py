@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ontoboost.document import Span
-from ontoboost.files import atomic_file
-from ontoboost.reports.pages import templates
+from ontoboost.reports.pages import write_html
 from ontoboost.reports.terminal import Row, aligned
 from ontoboost.suites.scoring import Failure, Results, SystemScores, Tally
 
@@ -46,8 +45,9 @@ def write_page(results: Results, title: str, path: Path) -> None:
         for failure in scores.failures:
             entry = failure.entry
             failures.setdefault(entry.category, {}).setdefault(entry.id, {})[system] = failure
-    page = templates(escape=True).get_template("suite.html.jinja")
-    text = page.render(
+    write_html(
+        "suite.html.jinja",
+        path,
         title=title,
         systems=results.systems,
         first=next(iter(results.systems.values())),
@@ -56,8 +56,6 @@ def write_page(results: Results, title: str, path: Path) -> None:
         failures=failures,
         pieces=_pieces,
     )
-    with atomic_file(path) as stream:
-        stream.write(text.encode(errors="replace"))
 
 
 def _pieces(text: str, spans: list[Span]) -> Iterator[tuple[str, bool]]:

@@ -2,12 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import translate
 from functools import cached_property
-from itertools import groupby
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -15,7 +13,6 @@ from pydantic import BeforeValidator, Field
 from ontoboost.document import Mention
 from ontoboost.errors import OntoboostError
 from ontoboost.formats.manifest import Strict
-from ontoboost.formats.term_table import read_term_table
 from ontoboost.ontology import Ontology, Synonym, Term
 
 Texts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
@@ -81,28 +78,17 @@ def ontology_profiles(ontology: Ontology) -> Profiles:
     return lambda: (term for term in ontology.values() if not term.obsolete)
 
 
-def table_profiles(path: Path) -> Profiles:
-    """In a run of rows with one id, the first is the label and the others are exact synonyms."""
-
-    def read() -> Iterator[Term]:
-        for id, rows in groupby(read_term_table(path), key=lambda row: row[0]):
-            label, *others = (term for _, term in rows)
-            yield Term(id, label, synonyms=tuple(Synonym(text, "EXACT") for text in others))
-
-    return read
-
-
 def corpus_profiles(mentions: Iterable[Mention], ontology: Ontology) -> Profiles:
     """A concept's commonest wording is its label, and the others are exact synonyms."""
     wordings: Mapping[str, Counter[str]] = defaultdict(Counter)
     for mention in mentions:
-        if len(mention.spans) == 1 and (id := ontology.resolve(mention.id)):
-            wordings[id][" ".join(mention.text.split())] += 1
+        if len(mention.spans) == 1 and not (term := ontology.term_for(mention.id)).obsolete:
+            wordings[term.id][" ".join(mention.text.split())] += 1
     terms = []
     for id, counts in sorted(wordings.items()):
         label, *others = (text for text, _ in counts.most_common())
         synonyms = tuple(Synonym(text, "EXACT") for text in others)
-        terms.append(replace(ontology[id], label=label, synonyms=synonyms))
+        terms.append(replace(ontology.term_for(id), label=label, synonyms=synonyms))
     return lambda: terms
 
 

@@ -8,8 +8,11 @@ from typing import Literal
 
 from lxml import etree
 
+from ontoboost.document import Document, Mention
 from ontoboost.errors import FileError, validating
 from ontoboost.files import MAX_TEXT_BYTES, MB, atomic_file, read_lines, reading
+from ontoboost.formats.bioc import Record, document_to_bioc
+from ontoboost.formats.bioc_xml import write_bioc_xml
 from ontoboost.formats.manifest import Manifest
 from ontoboost.suites.case import Kind
 from ontoboost.suites.definition import CASES
@@ -108,32 +111,16 @@ def _from_text(path: Path) -> Iterator[Entry]:
 def _to_bioc(suite: Suite) -> Iterator[str]:
     """A negative's span is kept as infons, so that no reader takes it for an annotation."""
 
-    def add(parent: etree._Element, tag: str, text: object = None, **keys: str) -> etree._Element:
-        child = etree.SubElement(parent, tag, keys)
-        child.text = None if text is None else str(text)
-        return child
+    def record(entry: Entry) -> Record:
+        found = (Mention(entry.concept, tuple(entry.spans), entry.label),) if entry.spans else ()
+        document = Document(entry.id, entry.text, () if entry.kind == "negative" else found)
+        values = entry.model_dump(exclude={"id", "text"}).items()
+        infons = {
+            key: value if isinstance(value, str) else json.dumps(value) for key, value in values
+        }
+        return document_to_bioc(document) | {"infons": infons}
 
-    root = etree.Element("collection")
-    for tag, text in (("source", "ontoboost"), ("date", ""), ("key", "")):
-        add(root, tag, text)
-    for key, value in _Stamp():
-        add(root, "infon", value, key=key)
-    for entry in suite:
-        document = add(root, "document")
-        add(document, "id", entry.id)
-        for key, value in entry.model_dump(exclude={"id", "text"}).items():
-            add(document, "infon", value if isinstance(value, str) else json.dumps(value), key=key)
-        passage = add(document, "passage")
-        add(passage, "offset", 0)
-        add(passage, "text", entry.text)
-        if entry.kind != "negative":
-            annotation = add(passage, "annotation", id="1")
-            add(annotation, "infon", entry.concept, key="identifier")
-            for start, end in entry.spans:
-                add(annotation, "location", offset=str(start), length=str(end - start))
-            add(annotation, "text", " ".join(entry.text[start:end] for start, end in entry.spans))
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
-    yield etree.tostring(root, encoding="unicode", pretty_print=True)
+    return write_bioc_xml(map(record, suite), dict(_Stamp()))
 
 
 def _from_bioc(path: Path) -> Iterator[Entry]:

@@ -35,6 +35,7 @@ def index_path(contents: Iterable[bytes], files: Iterable[Path] = ()) -> Path:
     package = Path(__file__).parents[2]
     folders = ("models/grounded", "columns", "ontology")
     code = [path for folder in folders for path in package.glob(f"{folder}/*.py")]
+    code.append(package / "rows.py")
     digest.update(hash_files([*sorted(code), *files]).encode())
     return cache_folder() / f"index-{digest.hexdigest()[:32]}.npz"
 

@@ -13,7 +13,7 @@ from ontoboost.models.grounded.parts import Division, divide
 from ontoboost.models.grounded.scorer import ScorerRuntime
 from ontoboost.models.grounded.tagger import MIN_SCORE, GroundedTagger
 from ontoboost.models.saved import ModelFolder
-from ontoboost.ontology import Ontology, read_obo
+from ontoboost.ontology import Ontology, read_ontology
 
 _WORTH_A_NOTICE = 5000
 
@@ -33,7 +33,7 @@ def load_grounded(
         if isinstance(ontology, Ontology):
             terms = ontology
         else:
-            terms = read_obo(*ontology) if ontology else read_own_ontology(folder)
+            terms = read_ontology(*ontology) if ontology else read_own_ontology(folder)
         if len(terms) > _WORTH_A_NOTICE:
             log.info("Indexing %s terms. This is done once.", f"{len(terms):,}")
         whole = config.concepts.whole_ontology

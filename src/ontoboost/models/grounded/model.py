@@ -18,7 +18,15 @@ from ontoboost.formats.manifest import Manifest, Strict
 from ontoboost.models.grounded.features import Frequencies
 from ontoboost.models.grounded.scorer import Layout, Scorer
 from ontoboost.models.grounded.tallies import Tallies
-from ontoboost.models.saved import MAX_FILE_BYTES, REMEDY, Files, ModelFolder, read_folder
+from ontoboost.models.saved import (
+    MAX_FILE_BYTES,
+    REMEDY,
+    Files,
+    GroundedRecipe,
+    ModelFolder,
+    read_folder,
+    sequence_model,
+)
 from ontoboost.ontology import Ontology, Term
 
 NEUTRAL = Path(__file__).parents[1] / "neutral"
@@ -120,3 +128,10 @@ def read_own_ontology(folder: ModelFolder) -> Ontology:
         raise FileError(path, f"unpacks to more than {MAX_FILE_BYTES // MB} MB.")
     with validating(path, REMEDY):
         return Ontology(_TERMS.validate_json(text))
+
+
+def own_ontology(folder: ModelFolder) -> Ontology:
+    """That which a model of any architecture holds."""
+    if isinstance(folder.recipe, GroundedRecipe):
+        return read_own_ontology(folder)
+    return Ontology(sequence_model(folder).lexicon.terms)

@@ -7,10 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ontoboost.files import MB, reading
-
-# Vectors from PubMed and PMC run to 15 GB as text, and are read as a stream.
-MAX_SOURCE_CHARACTERS = 65_536 * MB
+from ontoboost.files import reading
 
 
 def shelved(path: Path, write: Callable[[], None], dtype: DTypeLike) -> NDArray[Any]:

@@ -10,9 +10,9 @@ import numpy as np
 
 from ontoboost.columns.keys import key_of, keys_of, look_up
 from ontoboost.errors import FileError
-from ontoboost.files import atomic_file, read_lines
+from ontoboost.files import MAX_LARGE_FILE, atomic_file, read_lines
 from ontoboost.models.inputs.encoder import Vectors, Words
-from ontoboost.models.inputs.shelf import MAX_SOURCE_CHARACTERS, shelved
+from ontoboost.models.inputs.shelf import shelved
 
 _REMEDY = "Each line holds a word and its numbers, as GloVe and word2vec write text."
 
@@ -58,7 +58,7 @@ def _compile(source: Path, kept: Path) -> None:
 def _read_vectors(source: Path) -> Iterator[tuple[str, Vectors]]:
     if ".bin" in source.suffixes:
         raise FileError(source, "is word2vec's binary format. Save the vectors as text.")
-    lines = read_lines(source, MAX_SOURCE_CHARACTERS)
+    lines = read_lines(source, MAX_LARGE_FILE)
     head = list(islice(lines, 1))
     fields = head[0][1].split() if head else []
     promised, width = None, len(fields) - 1

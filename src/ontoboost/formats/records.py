@@ -1,0 +1,45 @@
+"""What the readers of documents share. A damaged document is yielded as its error."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ontoboost.document import Document, Mention, Section, Span, covered_text, merge_spans
+from ontoboost.errors import FileError
+
+Records = Iterator[Document | FileError]
+
+
+def join_sections(id: str, parts: Iterable[tuple[str, str]]) -> Document:
+    """From pairs of a section's name and a text, with a blank line between two."""
+    texts, sections, size = [], [], 0
+    for name, text in parts:
+        if text:
+            sections.append(Section(name, size, size + len(text)))
+            texts.append(text)
+            size += len(text) + 2
+    return Document(id, "\n\n".join(texts), sections=tuple(sections))
+
+
+def mentions_at(
+    ids: str, spans: Sequence[Span], text: str | None, /, **more: object
+) -> list[Mention]:
+    """One for each id in a list such as `D1|D2`. The offsets decide, and not any quoted text."""
+    merged = merge_spans(spans)
+    if text is not None and merged[-1][1] > len(text):
+        raise ValueError(f"offset {merged[-1][1]} is past the text's {len(text)} characters")
+    fields = {"text": covered_text(text, merged)} if text is not None else {}
+    listed = ids.replace(",", "|").replace(";", "|").replace("+", "|").split("|")
+    return [
+        Mention(id, merged, **(more | fields))  # type: ignore[arg-type]
+        for id in dict.fromkeys(
+            map(str.strip, [ids] if "://" in ids or ids.startswith("tmVar:") else listed)
+        )
+        if id not in ("", "-", "-1")
+    ]
+
+
+def whole(records: Records) -> Iterator[Document]:
+    """For a reader that can do without no document."""
+    for record in records:
+        if isinstance(record, FileError):
+            raise record
+        yield record
