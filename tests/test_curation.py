@@ -294,7 +294,8 @@ def test_the_spacy_component_and_a_notebook(bundled):
     nlp = spacy.blank("en")
     nlp.add_pipe("ontoboost")
     text = "The <b> nuclear and plasma membranes"
-    spans = spacy.tokens.Doc(nlp.vocab).from_bytes(nlp(text).to_bytes()).spans["ontoboost"]
+    restored = spacy.tokens.Doc(nlp.vocab).from_bytes(nlp(text).to_bytes())
+    spans = restored.spans["ontoboost"]
     assert [(s.text, s.label_, s.kb_id_) for s in spans] == [
         ("nuclear and plasma membranes", "nuclear membrane", "GO:0031965"),
         ("plasma membranes", "plasma membrane", "GO:0005886"),
@@ -302,3 +303,64 @@ def test_the_spacy_component_and_a_notebook(bundled):
     assert [list(span) for span in spans.attrs["fragments"][0]] == [[8, 15], [27, 36]]
     shown = bundled.annotate(text)._repr_html_()
     assert "&lt;b&gt;" in shown and 'title="nuclear membrane (GO:0031965)"' in shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lab terms,2024\nid,term\nX:1,CD4\nX:2,vacuole\nX:1,T4 antigen\n",
+        "CD4\tX:1\nvacuole\tX:2\nT4 antigen\tX:1\n",
+    ],
+)
+def test_a_table_in_any_order_keeps_every_name(tmp_path, text):
+    terms = read_ontology(toy.write(tmp_path / "t", text))
+    assert (list(terms), terms["X:1"].label) == (["X:1", "X:2"], "CD4")
+    assert [synonym.text for synonym in terms["X:1"].synonyms] == ["T4 antigen"]
+
+
+def test_an_owl_class_inside_another_and_with_no_label(tmp_path):
+    inner = '<rdfs:subClassOf><owl:Class rdf:about="http://x/o#Type_2Cell"/></rdfs:subClassOf>'
+    text = OWL.replace('<rdfs:subClassOf rdf:resource="&obo;X_1"/>', inner)
+    terms = read_ontology(toy.write(tmp_path / "o", text))
+    assert [terms[id].label for id in terms["X:2"].parents] == ["Type 2Cell"]
+
+
+@pytest.mark.parametrize(
+    "block", ["Phrase,ID,Correction\nvacuole,T:vacuole,block\n", "block\tterm\nblock\tvacuole\n"]
+)
+def test_a_block_stays_a_block_and_a_phrase_keeps_its_marks(obo, tmp_path, block):
+    added = toy.write(tmp_path / "a", "E. coli nucleoid\tT:nucleus\ncell kernel\tT:nucleus\n")
+    annotator = ontoboost.load(ontology=obo, corrections=[added, toy.write(tmp_path / "b", block)])
+    found = annotator.annotate("The E. coli nucleoid, a vacuole. In each cell, kernel size fell.")
+    assert [m.text for m in found] == ["E. coli nucleoid"]
+
+
+def test_the_last_save_counts_and_a_name_is_no_part_by_chance(annotated, obo, tmp_path):
+    write_documents(annotated, "jsonl", tmp_path / "latest_strains.jsonl", None)
+    fewer = Document("1", annotated[0].text, annotated[0].mentions[:1])
+    write_documents([fewer], "jsonl", tmp_path / "latest_strains (1).jsonl", None)
+    corpus = read_corpus(tmp_path, (), [obo])
+    assert len(corpus.mentions_of("1")) == 1
+    assert sorted(corpus.parts.values()) == ["dev", "test", *["train"] * 4]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.txt",
+            "1|t|a b\n1|a|\n1\t0\t1\ta\tPart\tT:nucleus|672\n1\t2\t3\tb\tGene\t-\n1\tCID\tA\tB\n",
+        ),
+        ("a.tsv", "note\tdocument\tstart\tend\tid\nmine\ta\t0\t1\tT:nucleus\n"),
+        ("a.conll", "a\t1\t0\t1\t_\tB-T:nucleus\nb\t1\t2\t3\t_\tO\n\n"),
+    ],
+)
+def test_migrate_changes_the_ids_alone(cli, tmp_path, name, text):
+    options = (
+        "--ontology",
+        toy.write(tmp_path / "new.obo", RELEASE),
+        "-o",
+        tmp_path / f"new{name}",
+    )
+    assert cli("migrate", toy.write(tmp_path / name, text), *options).status == 0
+    assert (tmp_path / f"new{name}").read_text() == text.replace("T:nucleus", "T:kernel")

@@ -280,3 +280,44 @@ def test_the_brat_sample_agrees_with_its_bioc(data):
         for n in ("elliptic.ann", "bioc-discontinuous.xml")
     )
     assert [(m.id, m.spans) for m in brat.mentions] == [(m.id, m.spans) for m in bioc.mentions]
+
+
+def test_a_citation_or_a_touching_passage_does_not_join_a_word(tmp_path):
+    text = "nucleus<sup><xref>1</xref></sup> vacuole<xref>a</xref> [<xref>2</xref>] Ca<sup>2+</sup>"
+    (article,) = read(tmp_path / "a.nxml", f"<article><body><p>{text}</p></body></article>")
+    assert article.text == "nucleus 1 vacuole a [2] Ca2+"
+    passages = [{"offset": 0, "text": "A nucleus"}, {"offset": 9, "text": "Vacuoles"}]
+    (document,) = read(tmp_path / "a.json", json.dumps({"id": "1", "passages": passages}))
+    assert document.text == "A nucleus\nVacuoles"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.jsonl",
+            '{"PMID": 7, "Title": "a", "abstractText": "b", "version": "2", "sections": [1]}',
+        ),
+        ("a.csv", "Abstract,,\nPMID,Title,Abstract\n7,a,b\n"),
+    ],
+)
+def test_a_title_goes_before_its_text(tmp_path, name, content):
+    assert [(d.id, d.text) for d in read(tmp_path / name, content)] == [("7", "a\n\nb")]
+
+
+def test_stray_quotes_do_not_join_rows(tmp_path):
+    found = read(tmp_path / "a.tsv", 'id\ttext\n1\t"a\n2\tb\n3\t5"\n')
+    assert [d.text for d in found] == ['"a', "b", '5"']
+
+
+def test_shifted_brat_offsets_are_refused(tmp_path):
+    toy.write(tmp_path / "a.txt", "Results\r\nThe nucleus")
+    with pytest.raises(FileError, match="'nucleus' is at 13 in its text, not 12"):
+        list(read_annotations(toy.write(tmp_path / "a.ann", "T1\tX:1 12 19\tnucleus\n")))
+
+
+def test_earlier_results_in_a_folder_are_not_tagged(cli, obo, tmp_path):
+    toy.write(tmp_path / "a.txt", "The nucleus")
+    for name in ("m.tsv", "m.jsonl", "last.csv"):
+        assert cli("annotate", tmp_path, "--ontology", obo, "-o", tmp_path / name).status == 0
+    assert len((tmp_path / "last.csv").read_text().splitlines()) == 2

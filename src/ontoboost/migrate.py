@@ -13,13 +13,15 @@ from ontoboost.data.inputs import annotation_files, format_of, read_annotations,
 from ontoboost.document import Document, Mention
 from ontoboost.errors import FileError
 from ontoboost.files import atomic_file, check_not_input, raw_lines, read_lines
+from ontoboost.formats.delimited import mention_rows
 from ontoboost.formats.jsonl import read_annotated
 from ontoboost.ontology import read_ontology
 from ontoboost.ontology.migration import Migration, Move
 from ontoboost.ontology.reading import ontology_format
 from ontoboost.outputs import ENDINGS, OutputFormat, choose_format, write_documents
-from ontoboost.rows import write_row
+from ontoboost.rows import Lines, unguarded, write_row
 
+_IN_PLACE = ("jsonl", "pubtator", "tsv", "csv", "conll")
 _HEADER = "document start end text id label new_id new_label change suggestions"
 
 log = logging.getLogger(__name__)
@@ -57,10 +59,17 @@ def migrate(
         migration = Migration(terms, [id for id, t in terms.items() if slim in t.subsets], slim)
     with atomic_file(changes) as stream:
         mover = _Mover(migration, stream, source)
-        if own == format == "jsonl" and source.is_file():
+        if own == format and format in _IN_PLACE and source.is_file():
             with atomic_file(output) as written:
-                written.writelines(line.encode() for line in mover.lines())
+                lines = mover.lines() if format == "jsonl" else mover.rows(format)
+                written.writelines(line.encode() for line in lines)
         else:
+            if own in ("brat", "bioc", "bioc-json") or (own != format and own in _IN_PLACE):
+                log.warning(
+                    "The output has the text and the mentions that have an id. Any relations, "
+                    "types, notes and other fields stay in %s alone.",
+                    source,
+                )
             write_documents(mover.documents(), format, output, lambda: terms)
     done = ", ".join(f"{count:,} {kind}" for kind, count in mover.counts.most_common())
     log.info("Mentions: %s. Each change is in %s.", done or "none", changes)
@@ -113,6 +122,54 @@ class _Mover:
                         kept.setdefault((new.id, new.spans, read.decision), own)
                 yield json.dumps(given | {"mentions": [*kept.values()]}, ensure_ascii=False) + "\n"
         self._check()
+
+    def rows(self, format: OutputFormat) -> Iterator[str]:
+        """Only the cells of ids and labels change. Every other cell and line is kept."""
+        for _ in read_annotations(self._source):  # it refuses what is damaged
+            pass
+        lines = raw_lines(self._source)
+        if format in ("tsv", "csv"):
+            yield from self._table_rows(lines, "\t" if format == "tsv" else ",")
+        else:
+            for _, line in lines:
+                cells = line.rstrip("\r\n").split("\t")
+                if (
+                    len(cells) < 6
+                    or not (cells[1] if format == "pubtator" else cells[2]).isdecimal()
+                ):
+                    yield line
+                else:
+                    yield "\t".join(self._move_cells(cells, format)) + "\n"
+        self._check()
+
+    def _move_cells(self, cells: list[str], format: OutputFormat) -> list[str]:
+        def moved(document: str, id: str, start: str, end: str, text: str) -> list[str]:
+            mention = Mention(id, ((int(start), int(end)),), text=text)
+            return [new.id for new, _ in self._move(document, mention)]
+
+        if format == "pubtator":
+            ids = re.sub(
+                r"[^|+,;\s]{2,}", lambda id: "|".join(moved(cells[0], id[0], *cells[1:4])), cells[5]
+            )
+            return [*cells[:5], ids, *cells[6:]]
+        word, document, start, end, *_, tag = cells
+        # A token has one tag, so of several slim terms it takes the first.
+        return [
+            *cells[:-1],
+            tag[:2] + moved(document, tag[2:], start, end, word)[0] if tag[2:] else tag,
+        ]
+
+    def _table_rows(self, lines: Lines, separator: str) -> Iterator[str]:
+        for place, (row, document, mention) in enumerate(mention_rows(lines, self._source)):
+            yield from [] if place else [write_row(row.header, separator)]
+            for new, _ in self._move(document, mention):
+                cells = dict(enumerate(map(unguarded, row.all)))
+                cells |= {
+                    row.columns[k]: v
+                    for k, v in (("id", new.id), ("label", new.label))
+                    if k in row.columns
+                }
+                yield write_row(cells.values(), separator)
 
     def _move(self, document: str, m: Mention) -> Iterator[tuple[Mention, Move]]:
         move = self._migration.move(m.id)

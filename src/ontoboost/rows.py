@@ -21,11 +21,15 @@ Columns = dict[str, int]
 
 @dataclass(frozen=True)
 class Row:
-    """`cells` has every column that was asked for and found. `fault` says what is wrong, if any."""
+    """`cells` has each column that was asked for and found, and `all` the whole row. `fault` says
+    what is wrong, if anything."""
 
     line: int
     cells: dict[str, str]
-    fault: str = ""
+    all: list[str]
+    header: list[str]
+    columns: Columns
+    fault: str
 
 
 def read_rows(
@@ -44,13 +48,21 @@ def read_rows(
     if found is None:
         raise FileError(source, f"has no column for: {', '.join(needed)}. {form}")
     start, separator, columns, width = found
-    for number, cells in _split(chain(head[start:], lines), separator):
+    header = next(_split(head[start - 1 : start], separator), (0, []))[1]
+    for number, cells in _split(chain(head[start:], lines), separator, width):
         if any(cell.strip() for cell in cells):
             if width == 1:  # so its commas are text
                 cells = [separator.join(cells)]
             fault = f"has more than {width} columns. Put a cell with '{separator}' in quotes."
             own = {name: "".join(cells[place : place + 1]) for name, place in columns.items()}
-            yield Row(number, own, fault * any(cell.strip() for cell in cells[width:]))
+            yield Row(
+                number,
+                own,
+                cells,
+                header,
+                columns,
+                fault * any(cell.strip() for cell in cells[width:]),
+            )
 
 
 def _find_header(
@@ -59,20 +71,27 @@ def _find_header(
     needed: Sequence[str],
     guess: Callable[[list[str]], Columns | None] | None,
 ) -> tuple[int, str, Columns, int] | None:
-    for start, line in enumerate(head):
-        splits = [(s, next(_split([line], s))[1]) for s in SEPARATORS]
-        for separator, cells in sorted(splits, key=lambda split: -len(split[1])):
-            plain = [plain_title(cell) for cell in cells]
-            places = {
-                key: next((plain.index(name) for name in names if name in plain), -1)
-                for key, names in titles.items()
-            }
-            columns = {key: place for key, place in places.items() if place >= 0}
-            if columns.keys() >= set(needed):
-                return start + 1, separator, columns, len(cells)
-        for separator, cells in splits if guess and not line[1].startswith("#") else ():
-            if guess and (guessed := guess([cell.strip() for cell in cells])):
-                return start, separator, guessed, max(guessed.values()) + 1
+    """The header is the line with the most known titles, since a title above it may have one."""
+    splits = [
+        (start, s, next(_split([line], s))[1])
+        for start, line in enumerate(head)
+        for s in SEPARATORS
+    ]
+    headers = []
+    for start, separator, cells in splits:
+        plain = [plain_title(cell) for cell in cells]
+        places = {
+            key: next((plain.index(name) for name in names if name in plain), -1)
+            for key, names in titles.items()
+        }
+        columns = {key: place for key, place in places.items() if place >= 0}
+        if columns.keys() >= set(needed) and not (guess and guess([c.strip() for c in cells])):
+            headers.append((start + 1, separator, columns, len(cells)))
+    if headers:
+        return max(headers, key=lambda header: (len(header[2]), -header[0], header[3]))
+    for start, separator, cells in splits:
+        if guess and (guessed := guess([cell.strip() for cell in cells])):
+            return start, separator, guessed, max(guessed.values()) + 1
     return None
 
 
@@ -80,7 +99,7 @@ def plain_title(title: str) -> str:
     return re.sub(r"[\W_]", "", title[:100]).lower()
 
 
-def _split(lines: Lines, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _split(lines: Lines, separator: str, width: int = 0) -> Iterator[tuple[int, list[str]]]:
     """A quoted cell may run over several lines. Quotes that are not a spreadsheet's are text."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))
     lines, waiting = iter(lines), deque[tuple[int, str]]()
@@ -97,6 +116,11 @@ def _split(lines: Lines, separator: str) -> Iterator[tuple[int, list[str]]]:
             try:
                 cells = next(csv.reader(feed(taken), delimiter=separator, strict=True))
             except csv.Error:
+                cells = None
+            # Lines that are each a whole row of tabs have stray quotes, and are not one cell.
+            whole = (text.count("\t") + 1 == width > 1 for _, text in taken)
+            if cells is None or (len(taken) > 1 and separator == "\t" and all(whole)):
+                cells = None
                 waiting.extendleft(reversed(taken[1:]))
         yield first[0], cells or first[1].rstrip("\r\n").split(separator)
 

@@ -71,11 +71,11 @@ def generate_suite(
         if definition
         else default_definition(cases, corpus=corpus is not None)
     )
-    chosen = read_specification(Path(specification)) if specification else planned.source
+    keys = (planned.source or Filter()).model_dump()
+    if specification:
+        keys |= read_specification(Path(specification)).model_dump(exclude={"branches"})
     options = {"scopes": scopes, "include": include, "exclude": exclude, "branches": branches}
-    chosen = Filter.model_validate(
-        dict(chosen or Filter()) | {k: v for k, v in options.items() if v}
-    )
+    chosen = Filter.model_validate(keys | {key: value for key, value in options.items() if value})
 
     files = [Path(path) for path in ontology]
     annotated = _read_corpus(Path(corpus), sets, files) if corpus else None
@@ -86,7 +86,7 @@ def generate_suite(
         hierarchy, annotated = own.read_ontology(files), annotated or own
         mentions = (mention for id in own.texts for mention in own.mentions_of(id))
         terms = Source(corpus_profiles(mentions, hierarchy), hierarchy)
-    elif ontology_format(Path(source)) == "table":
+    elif ontology_format(Path(source)) == "table" and not chosen.branches:
         terms = Source(partial(read_term_table, Path(source)))
     else:
         hierarchy = read_ontology(source)

@@ -7,19 +7,21 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from ontoboost.data.corpus import Corpus, Part
+from ontoboost.data.corpus import PARTS, Corpus, Part
 from ontoboost.data.craft import read_craft
 from ontoboost.data.inputs import annotation_files, read_annotations
 from ontoboost.errors import FileError
 
 OWN_SET = "all"
 
+# A whole word of a name, or one that ends in `set`, as in NCBItrainset.
 _PARTS: dict[Part, re.Pattern[str]] = {
-    "train": re.compile(r"(?i)train"),
-    "dev": re.compile(
-        r"(?i)dev(?:el(?:op(?:ment)?)?)?(?:set)?(?![a-z])|valid|(?<![a-z])val(?![a-z])"
-    ),
-    "test": re.compile(r"(?i)test(?:ing|set)?(?![a-z])"),
+    part: re.compile(rf"(?i)(?<![a-z])(?:{words})(?![a-z])|(?:{words})set")
+    for part, words in zip(
+        PARTS,
+        ("train|training", "dev|devel|develop|val|valid|validation", "test|testing"),
+        strict=True,
+    )
 }
 
 log = logging.getLogger(__name__)
@@ -48,7 +50,7 @@ def read_corpus(
     texts: dict[str, str] = {}
     files: dict[str, Path] = {}
     mentions = {}
-    for path in annotation_files(source):
+    for path in sorted(annotation_files(source), key=_oldest_save_first):
         for document in read_annotations(path):
             if document.mentions and not document.text:
                 cause = f"has no text for document {document.id}, and a corpus needs it"
@@ -58,8 +60,9 @@ def read_corpus(
             id = document.id
             if id in texts and texts[id] != document.text:
                 raise FileError(path, f"has another text under the id {id} than {files[id]} has.")
-            texts[id], files[id] = document.text, files.get(id, path)
-            # A document that is there twice has the later annotations.
+            if id in files:
+                log.warning("Document %s is in %s too. That of %s is used.", id, files[id], path)
+            texts[id], files[id] = document.text, path
             mentions[id] = sorted(document.mentions, key=lambda m: (m.spans, m.id))
     if not any(mentions.values()):
         raise FileError(source, "has no mention with a concept's id.")
@@ -70,6 +73,14 @@ def read_corpus(
     log.info("%s: %d train, %d dev and %d test documents.", source, *map(sizes.__getitem__, _PARTS))
     name = sets[0] if sets else OWN_SET
     return Corpus(texts, parts, {name: mentions}, {name: list(ontology or fallback)})
+
+
+def _oldest_save_first(path: Path) -> tuple[str, int]:
+    """A browser names the second copy of a file `decisions (1).jsonl`."""
+    copy = re.search(r" ?\((\d+)\)$", path.stem)
+    return str(path.with_stem(path.stem[: copy.start()] or "_") if copy else path), int(
+        copy[1]
+    ) if copy else 0
 
 
 def _named_part(path: Path, source: Path) -> Part | None:

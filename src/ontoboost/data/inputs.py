@@ -1,8 +1,10 @@
 """Documents from any of the files that hold them."""
 
+import logging
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal
@@ -10,7 +12,16 @@ from typing import IO, Literal
 from ontoboost.data.conll import read_conll
 from ontoboost.document import Document
 from ontoboost.errors import FileError
-from ontoboost.files import MAX_LARGE_FILE, decode, files_in, opened, peek, stream_lines, unpacked
+from ontoboost.files import (
+    MAX_LARGE_FILE,
+    decode,
+    files_in,
+    head_of,
+    opened,
+    peek,
+    stream_lines,
+    unpacked,
+)
 from ontoboost.formats import standoff
 from ontoboost.formats.delimited import read_mention_rows, read_text_rows
 from ontoboost.formats.jsonl import read_jsonl, read_jsonl_texts
@@ -30,9 +41,16 @@ _ROOTS: dict[str, InputFormat] = {
     "pmc-articleset": "jats",
     "OAI-PMH": "jats",
 }
+_OURS = re.compile(
+    r'document[\t,](?:start[\t,]end|id[\t,]label)[\t,]|\{("version":1,)?"id": ?"[^"]*", ?"mentions"'
+    r'|\{"document": "[^"]*", "id"'
+)
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 _ROOT = re.compile(r"(?s)(?:\s|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>\[]*+(?:\[.*?\])?\s*>)*+<([\w:-]+)")
 _PUBTATOR = re.compile(r"(?m)^([^|\t\r\n]{1,99})\|t\|.*(?:\n\1\|a\||\n?\Z|\n\r?\n|\n\1\t)")
+
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -63,7 +81,7 @@ def find_inputs(given: Sequence[Path], reading: Reading, output: Path | None = N
         paths = [path]
         if path.is_dir():
             inside = (p for p in files_in(path, {*suffixes, ".gz"}) if suffix_of(p) in suffixes)
-            paths = [p for p in inside if suffix_of(p) == ".txt" or not _is_within(p, output)]
+            paths = [p for p in inside if suffix_of(p) == ".txt" or not _is_output(p, output)]
         if not paths:
             raise FileError(path, f"has no file that ends in {', '.join(suffixes)}.")
         found |= {p.resolve(): p for p in paths if p.resolve() not in found}
@@ -75,8 +93,15 @@ def find_inputs(given: Sequence[Path], reading: Reading, output: Path | None = N
     return list(found.values())
 
 
-def _is_within(path: Path, output: Path | None) -> bool:
-    return output is not None and path.resolve().is_relative_to(output.resolve())
+def _is_output(path: Path, output: Path | None) -> bool:
+    """This run's, or what an earlier one wrote as rows or as JSONL."""
+    if output is not None and path.resolve().is_relative_to(output.resolve()):
+        return True
+    with suppress(FileError):  # reading it reports that
+        if suffix_of(path) in (*_TABLES, ".jsonl") and _OURS.match(head_of(path)):
+            log.warning("%s holds ontoboost's results, and is passed over.", path)
+            return True
+    return False
 
 
 def detect(head: str, suffix: str, source: object) -> InputFormat:

@@ -66,7 +66,9 @@ def bioc_to_document(record: Record, *, mentions: bool) -> Document:
     for passage in sorted(given.passages, key=lambda passage: passage.offset):
         runs = [passage] if passage.text else sorted(passage.sentences, key=lambda s: s.offset)
         runs = [run for run in runs if run.text]
-        shift = size + 1 - passage.offset if runs and passage.offset < size else 0
+        # One that touches the last word before it is moved too, or the two words would be one.
+        least = size + bool(pieces and runs and pieces[-1][-1:].isalnum())
+        shift = size + 1 - passage.offset if runs and passage.offset < least else 0
         for place, run in enumerate(runs):
             if (start := run.offset + shift) < size:
                 raise ValueError(f"the sentence at offset {run.offset} overlaps that before it")

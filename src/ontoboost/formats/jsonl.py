@@ -5,13 +5,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any, Literal
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, create_model, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+)
 
 from ontoboost.document import Document, Mention, Reason, Section, Span, covered_text, merge_spans
 from ontoboost.errors import FileError, validating
 from ontoboost.formats.bioc import rounded
+from ontoboost.formats.delimited import IDS, TEXTS, TITLES
 from ontoboost.formats.records import Records, join_sections
-from ontoboost.rows import Lines
+from ontoboost.rows import Lines, plain_title
 
 Decision = Literal["accepted", "rejected", "blocked"]
 
@@ -42,20 +49,17 @@ class MentionRecord(BaseModel):
         )
 
 
-class _Text(BaseModel):
+class DocumentRecord(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     version: Literal[1] = 1
-    id: str | None = Field(None, validation_alias=AliasChoices("id", "pmid", "doc", "doc_id"))
-    text: str | None = None
-    title: str | None = None
-    abstract: str | None = None
-    sections: tuple[Section, ...] = ()
-
-
-class DocumentRecord(_Text):
     id: str
+    text: str | None = None
+    sections: tuple[Section, ...] = ()
     mentions: list[MentionRecord]
+
+
+_OBJECT, _SECTIONS = TypeAdapter(dict[str, Any]), TypeAdapter(tuple[Section, ...])
 
 
 def document_to_record(document: Document) -> dict[str, Any]:
@@ -103,24 +107,38 @@ def read_jsonl(lines: Lines, source: object) -> Records:
 
 
 def read_jsonl_texts(lines: Lines, source: object, name: str, key: str | None) -> Records:
-    """With no id, a document is named by its line."""
-    keyed: Any = (str | None, Field(alias=key))
-    shape = create_model("Keyed", __base__=_Text, text=keyed) if key else _Text
+    """Keys are named as a table's columns are. With no id, a document is named by its line."""
     for number, line in lines:
         if not line.strip():
             continue
         try:
             with validating(source, _TEXTS, number):
-                record = shape.model_validate_json(line)
+                record = {plain_title(k): value for k, value in _OBJECT.validate_json(line).items()}
         except FileError as error:
             yield error
             continue
-        id = record.id or f"{name}-{number}"
-        if record.text is not None:
-            ends = [0, *(n for s in record.sections for n in (s.start, s.end)), len(record.text)]
-            yield Document(id, record.text, (), record.sections if ends == sorted(ends) else ())
-        elif record.title is None and record.abstract is None:
+        id, title, text = (
+            next((record[n] for n in names if record.get(n) is not None), None)
+            for names in (IDS, () if key else TITLES, [plain_title(key)] if key else TEXTS)
+        )
+        id = f"{name}-{number}" if id in (None, "") else str(id)
+        if (title, text) == (None, None) or not all(
+            isinstance(t, str | None) for t in (title, text)
+        ):
             yield FileError(source, f"document {id} has no text. {_TEXTS}", number)
+        elif title:
+            yield join_sections(id, [("title", title), ("abstract", text or "")])
         else:
-            parts = {"title": record.title or "", "abstract": record.abstract or ""}
-            yield join_sections(id, parts.items())
+            yield Document(
+                id, text or "", (), _own_sections(record.get("sections"), len(text or ""))
+            )
+
+
+def _own_sections(given: object, size: int) -> tuple[Section, ...]:
+    """Another program may use that key for something else."""
+    try:
+        sections = _SECTIONS.validate_python(given or ())
+    except ValidationError:
+        return ()
+    ends = [0, *(n for section in sections for n in (section.start, section.end)), size]
+    return sections if ends == sorted(ends) else ()

@@ -59,7 +59,22 @@ def read_standoff(path: Path) -> Document:
                 mentions += mentions_at(id, spans, text, **fields | {"text": quoted})
         except ValueError as error:
             raise FileError(path, f"bad offsets: {error}.", number) from None
+    if text and (moved := _shifted(text, entities)):
+        raise FileError(path, f"{moved}, as if line ends or a byte-order mark were added or lost.")
     return Document(unquote(stem), text or "", tuple(mentions))
+
+
+def _shifted(text: str, entities: list[tuple[int, re.Match[str]]]) -> str:
+    """Offsets decide, unless most mentions' quoted words stand near them and not at them."""
+    shifted = []
+    for _, found in entities:
+        start, quoted = int(found[3].split()[0]), found[4]
+        reach = 1 + start // 10
+        here = _one_line(text[start : start + 2 * len(quoted)])
+        if quoted and ";" not in found[3] and not here.startswith(quoted):
+            near = text.find(quoted, max(start - reach, 0), start + reach + len(quoted))
+            shifted += [f"'{quoted[:40]}' is at {near} in its text, not {start}"] * (near >= 0)
+    return shifted[0] if 2 * len(shifted) > len(entities) else ""
 
 
 def _rejoined(spans: list[Span], text: str) -> list[Span]:

@@ -89,7 +89,10 @@ def raw_text(element: etree._Element | None, skipped: Mapping[str, object] | Non
         elif name in (skipped or ()):
             pieces.append(" ")
         elif name and name not in _UNSEEN:
-            pieces.append(raw_text(child, skipped))
+            # A citation's or a footnote's mark is no part of the word before it.
+            cites = name == "xref" or (name == "sup" and child.find("xref") is not None)
+            last = next((piece[-1] for piece in reversed(pieces) if piece), "")
+            pieces.append(" " * (cites and last.isalnum()) + raw_text(child, skipped))
         pieces.append(child.tail or "")
     return "".join(pieces)
 

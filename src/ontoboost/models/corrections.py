@@ -17,6 +17,7 @@ from ontoboost.rows import Columns, read_rows, unguarded
 Phrase = tuple[str, ...]
 
 _WORD = re.compile(r"[^\W_]+|\+")
+_MARK = re.compile(r"[^\w\s\u2010-\u2013-]|\t")
 _ACTIONS = {"add": "add", "accept": "add", "block": "block", "reject": "block", "remove": "block"}
 _TITLES = {
     "action": ("action", "decision"),
@@ -66,22 +67,22 @@ class Corrections:
             while phrase in self.starts:
                 for term, typed in self.added.get(phrase, {}).values():
                     start, end = _with_brackets(text, opening.start(), words[last].end(), typed)
-                    is_acronym = len(typed) <= _ACRONYM_LETTERS and typed[1:] != typed[1:].lower()
-                    if not is_acronym or text[start:end] == typed:
+                    if _fits(searched[start:end], typed):
                         reason = Reason(typed, "correction", "added")
                         yield Mention(
                             term.id, ((start, end),), term.label, text[start:end], 1, reason
                         )
                 last += 1
-                if last == len(words) or _parts(
-                    searched[words[last - 1].end() : words[last].start()]
-                ):
+                if last == len(words):
                     break
                 phrase += (words[last][0].casefold(),)
 
 
-def _parts(gap: str) -> bool:
-    return bool(BLANK_LINE.search(gap) or re.search(r"[.;:?!]\s|\t", gap))
+def _fits(found: str, typed: str) -> bool:
+    """The words agree. Spaces and hyphens are free, and any other mark must have been typed."""
+    if len(typed) <= _ACRONYM_LETTERS and typed[1:] != typed[1:].lower():
+        return found == typed
+    return set(_MARK.findall(found)) <= set(typed) and not BLANK_LINE.search(found)
 
 
 def _with_brackets(text: str, start: int, end: int, typed: str) -> Span:
@@ -100,7 +101,7 @@ def read_corrections(
     return found
 
 
-def _live(id: str, ontology: Ontology, path: Path, line: int | None) -> Term:
+def _live(id: str, ontology: Ontology, path: object, line: int | None) -> Term:
     if (live := ontology.resolve(id) or ontology.resolve(id.upper().replace("_", ":"))) is None:
         cause = f"the ontology has no live concept '{id}'. Check the id, or give --ontology."
         raise FileError(path, cause, line)
@@ -113,7 +114,13 @@ def _read_table(
     lines = [line for line in raw_lines(path) if line[1].strip() and not line[1].startswith("#")]
     for row in read_rows(lines, path, _TITLES, ["phrase"], _FORM, _headless) if lines else ():
         cells = {key: unguarded(cell.strip()) for key, cell in row.cells.items()}
-        action, typed = _ACTIONS.get(cells.get("action", "add").lower()), cells["phrase"]
+        # The column of actions may have any title.
+        others = (c.strip() for n, c in enumerate(row.all) if n not in row.columns.values())
+        said = cells.get("action") or next((c for c in others if c.lower() in _ACTIONS), "")
+        action, typed = (
+            _ACTIONS.get(said.lower() or "add" * ("action" not in cells)),
+            cells["phrase"],
+        )
         id, phrase = cells.get("id", ""), _phrase(typed)
         if row.fault or not (action and phrase and (id or action == "block")):
             raise FileError(path, row.fault or f"is not a correction. {_FORM}", row.line)
@@ -139,7 +146,7 @@ def _read_decisions(
     path: Path, ontology: Ontology, wanted: Callable[[str], bool], into: Corrections
 ) -> None:
     def accepted(record: MentionRecord, text: str) -> Mention | None:
-        term = _live(record.id, ontology, path, None)
+        term = _live(record.id, ontology, f"{path}, at '{record.text}'", None)
         reason = record.reason or Reason(record.text or "", "correction", "accepted")
         mention = replace(
             record.mention(text), id=term.id, label=term.label, score=1, reason=reason

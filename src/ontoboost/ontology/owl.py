@@ -1,6 +1,8 @@
 """OWL in RDF/XML, read as a stream. Imports are not followed."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -28,15 +30,14 @@ def read_owl(path: Path) -> Iterator[Term]:
             for _, element in events:
                 if (root := element.getparent()) is None or root.getparent() is not None:
                     continue
-                if iri := _iri(element, root.get(f"{_XML}base", "")):
-                    term = term_of(iri, _properties(element, root.get(f"{_XML}base", ""), path))
-                    types = (
-                        kind.get(f"{_RDF}resource") for kind in element.iterfind(f"{_RDF}type")
-                    )
-                    if element.tag == f"{_OWL}Class" or f"{_OWL[1:-1]}Class" in types:
-                        classes.add(term.id)
-                    if element.tag in (f"{_OWL}Class", f"{_RDF}Description"):
-                        described.append(term)
+                base = root.get(f"{_XML}base", "")
+                # A class may be described inside a statement about another.
+                for own in element.iter(f"{_OWL}Class", f"{_RDF}Description"):
+                    if iri := _iri(own, base):
+                        described.append(term_of(iri, _properties(own, base, path)))
+                        types = (t.get(f"{_RDF}resource") for t in own.iterfind(f"{_RDF}type"))
+                        if own.tag == f"{_OWL}Class" or f"{_OWL[1:-1]}Class" in types:
+                            classes.add(described[-1].id)
                 element.clear()
                 while element.getprevious() is not None:
                     del root[0]
@@ -44,7 +45,19 @@ def read_owl(path: Path) -> Iterator[Term]:
             raise FileError(path, f"damaged XML ({error.msg}).") from None
         if events.root.tag != f"{_RDF}RDF":
             raise FileError(path, "is XML, but not RDF/XML. Convert it to that, or to OBO.")
-    return (term for term in described if term.id in classes)
+    labelled = {term.id for term in described if term.label}
+    for term in (t for t in described if t.id in classes and not t.id.startswith(_OWL[1:-1])):
+        named = term.id in labelled or "#" not in term.id
+        yield term if named else replace(term, label=_in_words(local_name(term.id)))
+
+
+def _in_words(name: str) -> str:
+    """A class with no label, as Protégé leaves one, has its name in its IRI.
+
+    >>> _in_words("NuclearPore_complex")
+    'Nuclear Pore complex'
+    """
+    return re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", name)
 
 
 def _iri(element: etree._Element, base: str) -> str:

@@ -8,7 +8,7 @@ from ontoboost.ontology.term import Synonym, Term
 
 PART_OF = ("BFO_0000050", "part_of")
 
-_OBO_ID = re.compile(r"https?://\S*[/#]([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z]+)*)_([^\W_]*\d\w*)")
+_OBO_ID = re.compile(r"https?://[^\s#]*/([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z]+)*)_([^\W_]*\d\w*)")
 _SCOPES = {f"has{s.title()}Synonym": s for s in ("EXACT", "NARROW", "BROAD", "RELATED")}
 _SCOPES |= {"altLabel": "EXACT", "IAO_0000118": "RELATED", "hasSynonym": "RELATED"}
 

@@ -1,7 +1,8 @@
 """Reading an ontology in any of its formats."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -10,7 +11,7 @@ from ontoboost.errors import FileError
 from ontoboost.files import head_of
 from ontoboost.ontology import obo
 from ontoboost.ontology.ontology import Ontology
-from ontoboost.ontology.term import Term
+from ontoboost.ontology.term import Synonym, Term
 from ontoboost.ontology.term_table import read_term_table
 
 Format = Literal["obo", "json", "owl", "table"]
@@ -39,6 +40,14 @@ def ontology_format(path: Path) -> Format:
     return "obo" if _OBO.search(head) or path.name.lower().endswith(obo.SUFFIXES) else "table"
 
 
+def _with_labels_as_synonyms(path: Path) -> Iterator[Term]:
+    """Merging keeps a term's first label alone, and a table may name it again further down."""
+    labels: dict[str, str] = {}
+    for term in read_term_table(path):
+        again = () if labels.setdefault(term.id, term.label) == term.label else (term.label,)
+        yield replace(term, synonyms=(*(Synonym(text, "EXACT") for text in again), *term.synonyms))
+
+
 def _read_terms(path: Path) -> list[Term]:
     terms: Iterable[Term]
     if (format := ontology_format(path)) == "json":
@@ -50,7 +59,7 @@ def _read_terms(path: Path) -> list[Term]:
 
         terms = read_owl(path)
     else:
-        terms = obo.read_terms(path) if format == "obo" else read_term_table(path)
+        terms = obo.read_terms(path) if format == "obo" else _with_labels_as_synonyms(path)
     if not (terms := list(terms)):
         raise FileError(path, "has no term. Give an ontology.")
     return terms

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ontoboost.errors import FileError
 from ontoboost.files import raw_lines
+from ontoboost.ontology.properties import curie
 from ontoboost.ontology.term import Synonym, Term
 from ontoboost.rows import Columns, read_rows
 
@@ -17,6 +18,7 @@ _TITLES = {
     "synonyms": ("synonyms", "synonym"),
     "parents": ("parents", "parent", "isa"),
     "active": ("active",),
+    "obsolete": ("obsolete", "isobsolete", "deprecated"),
 }
 ID = re.compile(r"[A-Za-z][\w.]*[:_]\S*\d\S*|[A-Za-z]{0,3}\d+|https?://\S+|\w+:\w+")
 _FORM = "Give OBO, OBO Graphs JSON, OWL in RDF/XML, or a table with the columns 'id' and 'term'."
@@ -31,7 +33,8 @@ def read_term_table(path: Path) -> Iterator[Term]:
             id,
             label,
             synonyms=tuple(Synonym(text, "EXACT") for text in others),
-            parents=tuple(parent for row in rows for parent in _listed(row, "parents")),
+            obsolete=rows[0].get("obsolete", "").lower() in ("1", "true"),
+            parents=tuple(curie(parent) for row in rows for parent in _listed(row, "parents")),
         )
 
 
@@ -42,7 +45,7 @@ def _rows(path: Path) -> Iterator[dict[str, str]]:
         if row.fault or not (cells["id"] and cells["term"]):
             raise FileError(path, row.fault or f"lacks an id or a term. {_FORM}", row.line)
         if cells.get("active", "").lower() not in ("0", "false"):
-            yield cells
+            yield cells | {"id": curie(cells["id"])}
 
 
 def _listed(cells: dict[str, str], column: str) -> list[str]:
@@ -52,5 +55,7 @@ def _listed(cells: dict[str, str], column: str) -> list[str]:
 def _two_columns(cells: list[str]) -> Columns | None:
     ids = [bool(ID.fullmatch(cell[:300])) for cell in cells if cell]
     if len(ids) == 2 and all(cells[:2]) and any(ids):
-        return {"id": ids.index(True), "term": 1 - ids.index(True)}
+        # A name such as CD4 looks like an id, but less so than one with a prefix.
+        place = max((0, 1), key=lambda n: (ids[n], ":" in cells[n] and ids[n]))
+        return {"id": place, "term": 1 - place}
     return None
