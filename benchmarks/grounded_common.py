@@ -12,10 +12,9 @@ from ontoboost.metrics.mentions import score_mentions
 from ontoboost.models.fitting.heads import Syllabus, fit_head, scope_of
 from ontoboost.models.grounded.catalogue import Catalogue
 from ontoboost.models.grounded.config import GroundedConfig, Sources
-from ontoboost.models.grounded.parts import Division, Part, Role, divide
+from ontoboost.models.grounded.parts import Part, Role, divide, join_parts
 from ontoboost.models.grounded.scorer import Scorer, ScorerRuntime
 from ontoboost.models.grounded.tagger import GroundedTagger
-from ontoboost.models.grounded.tallies import Tallies
 
 SETS = ("GO_BP", "GO_CC", "GO_MF", "CL", "SO", "MOP")
 Found = dict[str, list[Mention]]
@@ -48,8 +47,8 @@ class AnnotationSet:
         """As `annotate --ontology` does, for the set's branch less its unused classes."""
         judged, _ = scope_of(self.syllabus(self.training))
         reported = self.catalogue.flags(judged - set(self.corpus.unused[self.name]))
-        part = Part(self.catalogue.index(judged), reported, Tallies.empty())
-        division = Division(self.catalogue.concepts, [(Role(nests=True), part)])
+        part = Part(Role(nests=True), self.catalogue.listing(judged), reported)
+        division = join_parts(self.catalogue, [part])
         return GroundedTagger(
             division, {None: ScorerRuntime(scorer, "neutral")}, Sources(), **options
         )

@@ -50,19 +50,26 @@ def ranges(starts: Array, ends: Array) -> tuple[Ints, Ints]:
     [[0, 0, 2], [5, 6, 2]]
     """
     sizes = np.maximum(ends - starts, 0)
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    return owners, np.arange(len(owners)) + (starts - running(sizes)[:-1])[owners]
+    owners = np.arange(len(sizes)).repeat(sizes)
+    return owners, np.arange(len(owners)) + (starts + sizes - sizes.cumsum())[owners]
 
 
 def _search(table: Keys, wanted: Keys) -> tuple[Ints, Ints]:
     """The places in `wanted` whose key is in the sorted `table`, and its first place there."""
     if not len(table):
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    if len(wanted) > 2 * len(table):  # most are then ruled out by their last bits
+        seen = np.zeros(32 << len(table).bit_length(), bool)
+        seen[table.view(np.int64) & (len(seen) - 1)] = True
+        asked = np.flatnonzero(seen[wanted.view(np.int64) & (len(seen) - 1)])
+        wanted = wanted[asked]
+    else:
+        asked = np.arange(len(wanted))
     order = np.argsort(wanted)  # searching in order keeps to the processor's cache
     places = np.empty(len(wanted), np.int64)
     places[order] = np.minimum(table.searchsorted(wanted[order]), len(table) - 1)
     known = np.flatnonzero(table[places] == wanted)
-    return known, places[known]
+    return asked[known], places[known]
 
 
 def matching(table: Keys, wanted: Keys) -> tuple[Ints, Ints]:
@@ -82,6 +89,14 @@ def look_up(table: Keys, values: Array, wanted: Keys) -> Array:
 
 def holds(table: Keys, wanted: Keys) -> Flags:
     return look_up(table, np.broadcast_to(True, table.shape), wanted)
+
+
+def among(values: Array, few: Iterable[Any]) -> Flags:
+    """As `np.isin`, and quicker for a handful."""
+    found = np.zeros(len(values), bool)
+    for value in few:
+        found |= values == value
+    return found
 
 
 def groups(keys: Array) -> Ints:

@@ -84,7 +84,8 @@ def examples_of(
 ) -> Examples:
     catalogue = syllabus.catalogue
     judged, unused = scope_of(syllabus)
-    index, reported = catalogue.index(judged, remembered), catalogue.flags(judged - unused)
+    index = catalogue.index(catalogue.listing(judged, remembered))
+    reported = catalogue.flags(judged - unused)
     lessons = [*lessons, *excerpts(lessons, config.training.seed)]
     return make_examples(
         lessons, catalogue, index, reported, config.candidates, tally=bool(remembered)

@@ -40,7 +40,7 @@ _NEUTRAL_SIEVE = _trends(
     "likeness uses rewrite_support rewrite_share rewrite_whole as_adjective act_for_act size "
     "letters skipped_conjunctions omitted_optional omitted_implied omitted_in_document "
     "omitted_nearby whole_elsewhere ellipsis shares_end",
-    "kind edits fewest_edits rivals rewritten rewrite_adds derived act_for_thing thing_for_act "
+    "kind edits fewest_edits rivals rewritten derived act_for_thing thing_for_act "
     "capitals inner_commas inner_opens inner_closes inner_signs skipped skipped_prepositions "
     "skipped_auxiliaries skipped_verbs skipped_commas skipped_opens skipped_closes omitted "
     "whole_here mean_common idle_gap",

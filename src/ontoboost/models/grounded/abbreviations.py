@@ -1,13 +1,22 @@
 """The abbreviations that a document defines, and its words with those written out."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from ontoboost.columns.keys import Array, Flags, Ints, Keys, mix, ranges
+from ontoboost.columns.keys import (
+    Flags,
+    Ints,
+    Keys,
+    groups,
+    look_up,
+    matching,
+    mix,
+    ranges,
+    running,
+)
 from ontoboost.models.grounded.morphology import bare_acronym, fold
 from ontoboost.models.grounded.words import (
     AUXILIARY,
@@ -18,6 +27,7 @@ from ontoboost.models.grounded.words import (
     LINE,
     NUMBER,
     OPEN,
+    PARAGRAPH,
     SLASH,
     SPACE,
     TITLE,
@@ -38,73 +48,85 @@ class Expanded(Words):
 
     `written` holds the offsets at which a word is spelled out, and `short` the roots of the
     abbreviation that it stands in for, or 0. A match may start where `opens`, and end where
-    `closes`.
+    `closes`. `scope` numbers the documents, from 0. Each is evidence for its own mentions alone.
     """
 
+    scope: Ints
     written: Ints
     short: Keys
     opens: Flags
     closes: Flags
 
 
-@dataclass(frozen=True)
-class _Definition:
-    short: range
-    long: range
+# The first word and the stop of a short form, and those of its long form.
+_Definition = tuple[int, int, int, int]
 
 
-def expand(text: str, words: Words, *, find: bool = True) -> Expanded:
-    """A use takes the nearest definition before it, or else the first."""
-    definitions = sorted(_definitions(text, words) if find else (), key=lambda d: d.short.start)
-    starts = np.arange(len(words))
-    ends, last = starts + 1, starts.copy()
-    short = np.zeros(len(words), np.uint64)
-    for use, long in _uses(words, definitions):
-        ends[use.start + 1 : use.stop] = 0
-        starts[use.start], ends[use.start], last[use.start] = long.start, long.stop, use[-1]
-        short[use.start] = words.root[use.start : use.stop].sum()
-    place, source = ranges(starts, ends)
-    opens, closes = source == starts[place], source == ends[place] - 1
-    copied = words[source]
-    copied = replace(
-        copied,
-        start=words.start[place],
-        end=words.end[last[place]],
-        gap=np.where(opens, words.gap[place], copied.gap),
-        form=np.where(short[place] > 0, mix(copied.form, short[place]), copied.form),
+def expand(text: str, words: Words, starts: Sequence[int] = (0,), *, find: bool = True) -> Expanded:
+    """`starts` are the offsets at which documents start, each after a blank line.
+
+    A use takes the nearest definition before it in its document, or else the first.
+    """
+    scope = np.arange(len(starts)).repeat(np.diff(words.start.searchsorted([*starts, len(text)])))
+    found = sorted([*_long_first(text, words), *_short_first(text, words)] if find else ())
+    use, stop, long, long_stop = _uses(words, scope, np.array(found, np.int64).reshape(-1, 4))
+    origins = np.arange(len(words))
+    ends, last = origins + 1, origins.copy()
+    short, roots = np.zeros(len(words), np.uint64), running(words.root)
+    ends[ranges(use + 1, stop)[1]] = 0
+    origins[use], ends[use], last[use] = long, long_stop, stop - 1
+    short[use] = roots[stop] - roots[use]
+    place, source = ranges(origins, ends)
+    copied, short = words[source], short[place]
+    written = np.stack([copied.start, copied.end], axis=1)
+    opens, closes = np.ones((2, len(place)), bool)
+    rows = np.flatnonzero(short)
+    place_of, source = place[rows], source[rows]
+    opens[rows], closes[rows] = source == origins[place_of], source == ends[place_of] - 1
+    copied.start[rows], copied.end[rows] = words.start[place_of], words.end[last[place_of]]
+    copied.gap[rows] = np.where(opens[rows], words.gap[place_of], copied.gap[rows])
+    copied.form[rows] = mix(copied.form[rows], short[rows])
+    return Expanded(
+        **vars(copied), scope=scope[place], written=written, short=short, opens=opens, closes=closes
     )
-    written = np.stack([words.start[source], words.end[source]], axis=1)
-    return Expanded(**vars(copied), written=written, short=short[place], opens=opens, closes=closes)
 
 
-def _definitions(text: str, words: Words) -> Iterator[_Definition]:
-    def between(start: int, end: int) -> range:
-        return range(words.start.searchsorted(start), words.start.searchsorted(end))
+def _spelled(text: str, words: Words, first: int, stop: int) -> list[str]:
+    spans = zip(words.start[first:stop].tolist(), words.end[first:stop].tolist(), strict=True)
+    return [text[start:end] for start, end in spans]
 
-    def spelled(span: range) -> list[str]:
-        return [text[words.start[place] : words.end[place]] for place in span]
 
-    for found in _AFTER.finditer(text):
-        short = between(*found.span(1))
-        if not short or words.gap[short.start] & BREAK or not _is_short_form(found[1]):
+def _long_first(text: str, words: Words) -> Iterator[_Definition]:
+    spans = [found.span(1) for found in _AFTER.finditer(text) if _is_short_form(found[1])]
+    for short, stop in words.start.searchsorted(np.array(spans, np.int64)).tolist():
+        if short == stop or words.gap[short] & BREAK:
             continue
-        letters = _letters(spelled(short))
-        first = max(short.start - min(len(letters) + 5, 2 * len(letters) + 1), 0)
-        stops = np.flatnonzero(words.gap[first + 1 : short.start] & (BREAK | OPEN | CLOSE))
-        window = range(first + (stops[-1] + 1 if len(stops) else 0), short.start)
-        if size := _fit(letters, spelled(window), words.role[window.start : window.stop]):
-            yield _Definition(short, window[-size:])
+        letters = _letters(_spelled(text, words, short, stop))
+        first = max(short - min(len(letters) + 5, 2 * len(letters) + 1), 0)
+        gaps = enumerate(words.gap[first + 1 : short].tolist(), first + 1)
+        first = max((place for place, gap in gaps if gap & (BREAK | OPEN | CLOSE)), default=first)
+        window = _spelled(text, words, first, short)
+        if size := _fit(letters, window, words.role[first:short].tolist()):
+            yield short, stop, short - size, short
+
+
+def _short_first(text: str, words: Words) -> Iterator[_Definition]:
     for found in _BEFORE.finditer(text):
         before = text[max(found.start() - 14, 0) : found.start()].split()[-1:]
-        long = between(*found.span(1))
-        if not (before and len(long) > 1 and _is_short_form(name := before[0].lstrip("(["))):
+        if not (before and _is_short_form(name := before[0].lstrip("(["))):
             continue
-        short = between(text.rfind(name, 0, found.start()), found.start())
-        initials = [fold(word)[0] for word in spelled(long)]
-        roles = words.role[long.start : long.stop]
+        # An initial for each letter makes few words, which most clauses are not.
+        if not 0 < found[1].count(" ") + found[1].count("-") + found[1].count("/") < 2 * len(name):
+            continue
+        edges = text.rfind(name, 0, found.start()), found.start(), *found.span(1)
+        short, stop, long, long_stop = words.start.searchsorted(edges).tolist()
+        if short == stop or long_stop - long < 2 or words.gap[long] & PARAGRAPH:
+            continue
+        initials = [fold(word)[0] for word in _spelled(text, words, long, long_stop)]
+        roles = words.role[long:long_stop].tolist()
         content = [first for first, role in zip(initials, roles, strict=True) if role < CONJUNCTION]
-        if short and _letters(spelled(short)) in (initials, content):
-            yield _Definition(short, long)
+        if _letters(_spelled(text, words, short, stop)) in (initials, content):
+            yield short, stop, long, long_stop
 
 
 def _is_short_form(text: str) -> bool:
@@ -118,7 +140,7 @@ def _letters(short: list[str]) -> list[str]:
     return [fold(char)[0] for word in singular for char in word]
 
 
-def _fit(letters: list[str], window: list[str], roles: Array) -> int:
+def _fit(letters: list[str], window: list[str], roles: list[int]) -> int:
     """How many of the last words are most likely the long form, or 0.
 
     The letters occur in order, and the first starts the first word, as in Schwartz and Hearst
@@ -142,33 +164,47 @@ def _fit(letters: list[str], window: list[str], roles: Array) -> int:
     return abs(min(fitting)[1]) if fitting else 0
 
 
-def _uses(words: Words, definitions: list[_Definition]) -> Iterator[tuple[range, range]]:
-    """Each use of a short form, singular or plural, with its long form."""
+def _uses(words: Words, scope: Ints, definitions: Ints) -> Ints:
+    """Each use of a short form, singular or plural, with its long form. They are in four rows, as
+    a definition is in four columns."""
+    short, stop = definitions.T[:2]
+    # A legend may abbreviate a word as "is", but the text has other uses for that.
+    usable = (stop - short > 1) | (words.role[short] < AUXILIARY) | (words.shape[short] > TITLE)
+    short, stop, long, long_stop = definitions[usable].T
+    if not len(short):
+        return np.zeros((4, 0), np.int64)
 
-    def spelling(span: range) -> tuple[tuple[int, int], ...]:
-        return tuple((int(words.lemma[place]), int(words.shape[place])) for place in span)
+    def spelling(first: Ints, sizes: Ints) -> Keys:
+        owners, places = ranges(first, first + sizes)
+        keys = mix(words.lemma[places], words.shape[places], places - first[owners], scope[places])
+        return np.diff(running(keys)[running(sizes)])
 
-    known: dict[tuple[tuple[int, int], ...], list[_Definition]] = {}
-    for definition in definitions:
-        first = definition.short.start
-        # A legend may abbreviate a word as "is", but the text has other uses for that.
-        if len(definition.short) > 1 or words.role[first] < AUXILIARY or words.shape[first] > TITLE:
-            known.setdefault(spelling(definition.short), []).append(definition)
-    sizes: dict[int, set[int]] = {}
-    for key in known:
-        sizes.setdefault(key[0][0], set()).add(len(key))
-    joined = np.append(words.gap == 0, False)
-    numbered = np.append((words.gap == HYPHEN) & (words.shape == NUMBER), False)
-    free = 0
-    for first in np.flatnonzero(np.isin(words.lemma, np.array(list(sizes), np.uint64))).tolist():
-        for size in sorted(sizes[int(words.lemma[first])], reverse=True):
-            use = range(first, first + size)
-            if first < free or use.stop > len(words) or joined[first] or joined[use.stop]:
-                continue
-            if numbered[use.stop]:  # AP-1 is not AP
-                continue
-            inner = words.gap[first + 1 : use.stop] & ~np.uint16(HYPHEN | SLASH | SPACE | LINE)
-            if not inner.any() and (found := known.get(spelling(use))):
-                nearest = max(bisect_right(found, first, key=lambda d: d.short.start) - 1, 0)
-                yield use, found[nearest].long
-                free = use.stop
+    leading = words.lemma + scope.view(np.uint64)
+    ways = np.array(
+        sorted({*zip(leading[short].tolist(), (stop - short).tolist(), strict=True)}), np.uint64
+    )
+    first, rows = matching(ways[:, 0].copy(), leading)
+    ends = first + ways[rows, 1].astype(np.int64)
+    first, ends = first[ends <= len(words)], ends[ends <= len(words)]
+    gaps = np.append(words.gap, np.uint16(BREAK))
+    numbered = (gaps[ends] == HYPHEN) & (words.shape[ends % len(words)] == NUMBER)  # AP-1 is not AP
+    parted = running(gaps & ~np.uint16(HYPHEN | SLASH | SPACE | LINE) > 0)
+    whole = (gaps[first] > 0) & (gaps[ends] > 0) & ~numbered & (parted[ends] == parted[first + 1])
+
+    defined = spelling(short, stop - short)
+    kinds = look_up(np.unique(defined), np.arange(len(defined)) + 1, spelling(first, ends - first))
+    known = np.flatnonzero(whole & (kinds > 0))
+    known = known[np.lexsort((-ends[known], first[known]))]
+    kept, free = [], 0
+    for row, start, end in zip(
+        known.tolist(), first[known].tolist(), ends[known].tolist(), strict=True
+    ):
+        if start >= free:
+            kept.append(row)
+            free = end
+    first, ends, line = first[kept], ends[kept], (kinds[kept] - 1) * len(words)
+    places = groups(defined) * len(words) + short
+    order = np.argsort(places, kind="stable")
+    before = places[order].searchsorted(line + first, "right") - 1
+    nearest = order[np.maximum(before, places[order].searchsorted(line))]
+    return np.array([first, ends, long[nearest], long_stop[nearest]])

@@ -9,10 +9,9 @@ from pathlib import Path
 from ontoboost.columns.tables import from_arrays, to_arrays
 from ontoboost.errors import FileError
 from ontoboost.files import cache_folder, hash_files
-from ontoboost.formats.arrays import read_arrays, write_arrays
 from ontoboost.formats.manifest import Manifest
-from ontoboost.models.grounded.concepts import Concepts
-from ontoboost.models.grounded.parts import Division, Part, Role
+from ontoboost.formats.mapped import read_mapped, write_mapped
+from ontoboost.models.grounded.parts import Division, Role, Tables
 
 KEPT_INDEXES = 16
 
@@ -37,28 +36,28 @@ def index_path(contents: Iterable[bytes], files: Iterable[Path] = ()) -> Path:
     code = [path for folder in folders for path in package.glob(f"{folder}/*.py")]
     code.append(package / "rows.py")
     digest.update(hash_files([*sorted(code), *files]).encode())
-    return cache_folder() / f"index-{digest.hexdigest()[:32]}.npz"
+    return cache_folder() / f"index-{digest.hexdigest()[:32]}.bin"
+
+
+def _read(path: Path) -> Division:
+    manifest, arrays = read_mapped(path, _Manifest)
+    with suppress(OSError):
+        path.touch()
+    return Division(manifest.roles, from_arrays(Tables, arrays, "tables"))
 
 
 def cached(path: Path, build: Callable[[], Division]) -> Division:
     """A damaged index is built again, and one that cannot be kept is used all the same."""
     with suppress(FileError, KeyError):
-        manifest, arrays = read_arrays(path, _Manifest)
-        parts = [(role, from_arrays(Part, arrays, str(n))) for n, role in enumerate(manifest.roles)]
-        with suppress(OSError):
-            path.touch()
-        return Division(from_arrays(Concepts, arrays, "concepts"), parts)
+        return _read(path)
     division = build()
-    arrays = to_arrays(division.concepts, "concepts")
-    for place, (_, part) in enumerate(division.parts):
-        arrays |= to_arrays(part, str(place))
     try:
-        manifest = _Manifest(roles=[role for role, _ in division.parts])
-        write_arrays(path, manifest, arrays, compress=False)
+        write_mapped(path, _Manifest(roles=division.roles), to_arrays(division.tables, "tables"))
+        division = _read(path)
     except FileError as error:
         log.warning("%s Set ONTOBOOST_CACHE to a folder that can keep the index.", error)
     with suppress(OSError):
-        indexes = path.parent.glob(f"index-{'[0-9a-f]' * 32}.npz")
+        indexes = path.parent.glob(f"index-{'[0-9a-f]' * 32}.*")
         for stale in sorted(indexes, key=lambda file: -file.stat().st_mtime)[KEPT_INDEXES:]:
             stale.unlink()
     return division

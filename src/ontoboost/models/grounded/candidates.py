@@ -1,6 +1,6 @@
 """Candidates: each concept that a run of words may name, with its best match."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ontoboost.columns.keys import (
     Flags,
     Ints,
     Keys,
+    among,
     firsts,
     holds,
     matching,
@@ -18,16 +19,17 @@ from ontoboost.columns.keys import (
 )
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.config import Sources
-from ontoboost.models.grounded.index import Entries, Index
+from ontoboost.models.grounded.index import Index
 from ontoboost.models.grounded.names import (
-    EXACT,
     LABEL,
     REMEMBERED,
     agents,
     destinations,
     order_keys,
 )
-from ontoboost.models.grounded.search import PLAIN, SHORT_FORM, TAIL, Runs, find_runs
+from ontoboost.models.grounded.rewrites import ANY_PART
+from ontoboost.models.grounded.search import Runs, find_runs
+from ontoboost.models.grounded.word_readings import PLAIN, SHORT_FORM, TAIL
 from ontoboost.models.grounded.words import (
     ARTICLE,
     AUXILIARY,
@@ -42,18 +44,22 @@ from ontoboost.models.grounded.words import (
 
 # How closely a run is its name, from loosest to closest.
 SAME_ROOTS, SAME_LEMMAS, SAME_ORDER, SAME_FOLDED, SAME_FORM = range(5)
-MAX_EDITS = 2
+_NO_ROUTE = 3
 
 
 @dataclass(frozen=True)
 class Candidates(Runs):
-    """Sorted by first word. `place` is the same for runs with the same content words.
+    """Sorted by part and first word. `lane` numbers the pairs of a part and a scope, outside which
+    a candidate has no rival and no support. `place` is the same for a lane's runs with the same
+    content words. A word's place plus `line` is different in each part.
 
-    `edits` counts a rewrite, omitted words and a gap. `routes` counts the ontology's names that
+    `edits` is 1 for a rewrite, omitted words or a gap. `routes` counts the ontology's names that
     lead to the concept, and `fewest` is the least edits on any of them. A short form that the
     document has `established` counts as the whole name.
     """
 
+    lane: Ints
+    line: Ints
     entry: Ints
     name: Ints
     concept: Ints
@@ -64,10 +70,16 @@ class Candidates(Runs):
     fewest: Array
     established: Flags
 
+    def extent(self, words: Expanded) -> int:
+        """The size of an array with a row for each word of each part."""
+        return int(self.line.max(initial=0)) + len(words) + 1
+
 
 def place_keys(words: Expanded) -> Keys:
+    """A key of each content word's place in its scope."""
+    places = np.arange(len(words))
     # From 2, since the key of 1 is 0 and would leave the second word out.
-    return mix(np.arange(len(words)) + 2) * words.content
+    return mix(places - np.maximum.accumulate(places * firsts(words.scope)) + 2) * words.content
 
 
 def find_candidates(
@@ -78,26 +90,31 @@ def find_candidates(
     units: Array | None = None,
 ) -> Candidates:
     """`units` gives each word's unit of training text, whose own names and rewrites are unused."""
-    runs = find_runs(text, words, index, units)
-    owners, entry = matching(index.entries.bag, runs.bag)
-    modest = _modest(runs, owners, index.entries[entry])
-    owners, entry = owners[modest], entry[modest]
-    runs, name = runs[owners], index.entries.name[entry].astype(np.int64)
-    shortened = index.entries.omitted[entry, 0] > 0
+    runs, entries = find_runs(text, words, index, units), index.entries
+    owners, entry = matching(entries.bag, runs.bag)
+    name = entries.name[entry].astype(np.int64)
+    part, shortened = index.names.part[name].astype(np.int64), entries.omitted[entry, 0] > 0
+    changed, own = ((runs.edit != PLAIN) | (runs.gap > 0))[owners], runs.part[owners]
+    rows = np.flatnonzero(~(changed & shortened) & ((own == ANY_PART) | (own == part)))
+    runs, entry, name, shortened = runs[owners[rows]], entry[rows], name[rows], shortened[rows]
+    runs, edits = replace(runs, part=part[rows]), (changed[rows] | shortened).astype(np.int8)
+
     likeness = _likeness(runs, words, index, entry)
-    edits = (runs.edit != PLAIN).astype(np.int8) + shortened + (runs.gap > 0)
     kind, concept = index.names.kind[name], index.names.concept[name].astype(np.int64)
-    established = _established(runs, index, entry, edits, likeness)
+    named = mix(name, words.scope[runs.first])
+    established = entries.head[entry]
+    spelled = np.sort(named[(edits == 0) & (likeness >= SAME_ORDER)])
+    established[established] = holds(spelled, named[established])
     edits -= established
 
-    kept = _plausible(runs, words, index, name, likeness)
+    kept = (entries.likely[entry] | established) & _plausible(runs, words, index, name, likeness)
     likeness += established & (likeness == SAME_LEMMAS)
-    rewritten = runs.edit >= 0
+    rewritten, remembered = runs.edit >= 0, kind == REMEMBERED
     if units is not None:
         kept &= index.names.unit[name] != units[runs.first]
         kept[rewritten] &= index.rewrites.unit[runs.edit[rewritten]] != units[runs.first[rewritten]]
     for wanted, theirs in (
-        (sources.training, (kind == REMEMBERED) | (runs.edit == TAIL)),
+        (sources.training, remembered | (runs.edit == TAIL)),
         (sources.variants, (likeness < SAME_FOLDED) & ~(shortened | rewritten)),
         (sources.wording, rewritten),
         (sources.shortened, shortened),
@@ -105,60 +122,41 @@ def find_candidates(
     ):
         kept &= wanted | ~theirs
 
-    place = runs.total(place_keys(words)) + mix(runs.cut, runs.first * (runs.cut > 0))
-    same = mix(place, concept)
-    weakness = -index.entries.optional[entry]
-    weakness[rewritten] *= index.rewrites.share[runs.edit[rewritten]] + 1e-3
+    strength = entries.optional[entry]
+    strength[rewritten] *= index.rewrites.share[runs.edit[rewritten]] + 1e-3
+    # Of a concept's matches with the same words, the first in this order is kept.
+    rank = concept
+    for bits, value in (
+        (1, edits),
+        (1, likeness == SAME_ROOTS),
+        (1, remembered),
+        (3, SAME_FORM - likeness),
+        (20, (2**19 * (1.5 - np.minimum(strength, 1.5))).astype(np.int64)),
+        (3, kind),
+    ):
+        rank = rank << bits | value
+    local = runs.total(place_keys(words)) + mix(runs.cut) * (runs.cut > 0)
+    line = runs.part * (len(words) + 1)
+    site = (line + runs.first) << 32 | (local >> 32).view(np.int64)
     rows = np.flatnonzero(kept)
-    remembered = kind == REMEMBERED
-    order = (
-        kind,
-        weakness,
-        -likeness,
-        remembered,
-        likeness == SAME_ROOTS,
-        edits,
-        concept,
-        place,
-        runs.first,
-    )
-    rows = rows[np.lexsort([key[rows] for key in order])]
-    starts = np.flatnonzero(firsts(same[rows]))
+    rows = rows[np.lexsort((rank[rows], site[rows]))]
+    starts = np.flatnonzero(firsts(site[rows]) | firsts(concept[rows]))
     best = rows[starts]
-    ontology_edits = np.where(remembered, MAX_EDITS + 1, edits)[rows]
+    runs = runs[best]
+    lane = runs.part * (words.scope.max(initial=0) + 1) + words.scope[runs.first]
     return Candidates(
-        **vars(runs[best]),
+        **vars(runs),
+        lane=lane,
+        line=line[best],
         entry=entry[best],
         name=name[best],
         concept=concept[best],
-        place=place[best],
+        place=local[best] + lane.view(np.uint64),
         likeness=likeness[best],
         edits=edits[best],
         routes=np.diff(running(~remembered[rows])[np.append(starts, len(rows))]),
         established=established[best],
-        fewest=np.minimum.reduceat(ontology_edits, starts),
-    )
-
-
-def _modest(runs: Runs, owners: Ints, entries: Entries) -> Flags:
-    """The combinations of edits that are ever right. The others would be most of the matches."""
-    single, edit = (runs.stop - runs.first == 1)[owners], runs.edit[owners]
-    gapped, twice = runs.gap[owners] > 0, entries.omitted[:, 1] > 0
-    may_omit = (edit == PLAIN) & ~(twice & (single | gapped)) & (entries.likely | ~gapped)
-    return np.asarray(((entries.omitted[:, 0] == 0) | may_omit) & ~(single & (edit >= 0)))
-
-
-def _established(runs: Runs, index: Index, entry: Ints, edits: Array, likeness: Array) -> Flags:
-    """The head of a name that the text gives in full, where the ontology seldom has that head
-    without the rest: `fork` in a text on the `replication fork`."""
-    entries = index.entries[entry]
-    spelled = entries.name[(edits == 0) & (likeness >= SAME_ORDER)]
-    plain = (index.names.kind[entries.name] <= EXACT) & index.names.compound[entries.name]
-    headed = (entries.place == 0) & (entries.omitted[:, 0] > 0) & (entries.omitted[:, 1] == 0)
-    taken = np.isin(runs.bag, runs.bag[(edits == 0) & (index.names.kind[entries.name] <= EXACT)])
-    usual = entries.implied >= 0.7
-    return np.asarray(
-        plain & headed & usual & (edits == 1) & ~taken & np.isin(entries.name, spelled)
+        fewest=np.minimum.reduceat(np.where(remembered, _NO_ROUTE, edits)[rows], starts),
     )
 
 
@@ -200,9 +198,9 @@ def _plausible(runs: Runs, words: Expanded, index: Index, name: Ints, likeness: 
     meaningful = runs.total((words.role == CONTENT) & (words.shape != NUMBER))
     kept &= (meaningful > 0) | ((likeness == SAME_FORM) & (names.shape[name] == UPPER))
     # A short acronym is its capitals: IN is not "in".
-    acronym = np.isin(names.shape[name], (MIXED, UPPER)) & (names.letters[name] <= 4)
+    acronym = among(names.shape[name], (MIXED, UPPER)) & (names.letters[name] <= 4)
     kept &= ~acronym | (runs.total(words.shape >= MIXED) > 0) | (runs.stop - runs.first > 1)
-    own_letter = (likeness == SAME_FORM) & np.isin(names.kind[name], (LABEL, REMEMBERED))
+    own_letter = (likeness == SAME_FORM) & among(names.kind[name], (LABEL, REMEMBERED))
     kept &= (runs.total(words.letters) > 1) | own_letter
     # The document's definition of an abbreviation overrules the abbreviation as a name, unless
     # the long form has a word of that concept's names.

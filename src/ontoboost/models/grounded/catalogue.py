@@ -8,7 +8,7 @@ import numpy as np
 
 from ontoboost.columns.keys import Flags
 from ontoboost.models.grounded.concepts import list_concepts, live_numbers
-from ontoboost.models.grounded.index import Index, build_index
+from ontoboost.models.grounded.index import Index, Listing, build_index
 from ontoboost.models.grounded.names import EXACT, Name, describe_names, names_of
 from ontoboost.models.grounded.rewrites import Wording, ontology_wording
 from ontoboost.ontology import Ontology
@@ -42,16 +42,19 @@ class Catalogue:
         marked[[self.numbers[id] for id in ids]] = True
         return marked
 
-    def index(
+    def listing(
         self, ids: Collection[str], remembered: Sequence[Name] = (), *, strict: bool = False
-    ) -> Index:
+    ) -> Listing:
         """`strict` is for a few general classes taken out of a family. Alone, they would claim
         every short form and inexact one-word synonym, so they get neither."""
         wanted = {self.numbers[id] for id in ids}
         names = [name for name in self._names if name.concept in wanted]
         if strict:
             names = [name for name in names if name.kind <= EXACT or " " in name.text]
-        return build_index([*names, *remembered], self._wording, shorten=not strict)
+        return Listing([*names, *remembered], shorten=not strict)
+
+    def index(self, *listings: Listing) -> Index:
+        return build_index(listings, self._wording)
 
     @cached_property
     def _names(self) -> list[Name]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontoboost.columns.keys import Flags, Floats, Ints, group_sums, groups, maxima
+from ontoboost.columns.keys import Flags, Floats, Ints, among, group_sums, groups, maxima
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.candidates import SAME_FORM, SAME_LEMMAS, SAME_ORDER, Candidates
 from ontoboost.models.grounded.features import Columns
@@ -15,12 +15,12 @@ from ontoboost.models.grounded.words import MIXED
 EVEN, FAIR = 0.5, 0.35
 
 
-def choose(found: Candidates, words: Expanded, scores: Floats, *, nests: bool) -> Ints:
+def choose(found: Candidates, words: Expanded, scores: Floats, nests: Flags) -> Ints:
     """The rows to report. Adding rows with scores under a half removes none.
 
     The same words get one concept, and a concept gets one of its overlapping spans. The two sides
     of a coordination share words freely. Other overlaps are kept if each is more likely right than
-    wrong, but unless the corpus `nests`, the outer of two such mentions stands alone.
+    wrong, but unless its corpus `nests`, the outer of two such mentions stands alone.
     """
     pairs = find_overlaps(found, words)
     gapped = (found.gap[pairs.one] > 0) | (found.gap[pairs.other] > 0)
@@ -29,16 +29,18 @@ def choose(found: Candidates, words: Expanded, scores: Floats, *, nests: bool) -
         found.concept[pairs.one] == found.concept[pairs.other]
     ) | pairs.inside & pairs.around
     outer = pairs.inside & ~pairs.around & ~clashing & (scores[pairs.other] >= EVEN)
-    inner = set() if nests else set(pairs.one[outer].tolist())
+    inner = np.zeros(len(found), bool)
+    inner[pairs.one[outer & ~nests[pairs.one]]] = True
     pairs = pairs[clashing | (~coordinated & (scores[pairs.one] < EVEN))]
     rivals: dict[int, list[int]] = {}
     for one, other in zip(pairs.one.tolist(), pairs.other.tolist(), strict=True):
         rivals.setdefault(one, []).append(other)
-    chosen: set[int] = set()
-    for row in np.lexsort((found.edits, found.first - found.stop, -scores)).tolist():
-        if row not in inner and chosen.isdisjoint(rivals.get(row, ())):
-            chosen.add(row)
-    return np.array(sorted(chosen), np.int64)
+    order = np.lexsort((found.edits, found.first - found.stop, -scores))
+    taken: set[int] = set()
+    for row in order[~inner[order]].tolist():
+        if taken.isdisjoint(rivals.get(row, ())):
+            taken.add(row)
+    return np.array(sorted(taken), np.int64)
 
 
 def least_scores(
@@ -56,7 +58,7 @@ def least_scores(
     whole = (found.edits == columns["ellipsis"]) & (names.letters > 2) & edges
     as_written = found.likeness >= np.where(single & (names.shape >= MIXED), SAME_FORM, SAME_ORDER)
     inverted = (columns["prepositions"] > 0) == names.compound
-    is_thing = ~np.isin(names.ending, (ACTION, GERUND))
+    is_thing = ~among(names.ending, (ACTION, GERUND))
     derived = columns["act_for_act"] | (columns["as_adjective"] & is_thing)
     variant = (inverted & (found.likeness == SAME_LEMMAS) & ~single) | (
         derived & (names.shape < MIXED)

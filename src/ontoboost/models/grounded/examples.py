@@ -10,7 +10,13 @@ from ontoboost.models.grounded.candidates import Candidates, find_candidates, pl
 from ontoboost.models.grounded.catalogue import Catalogue
 from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.config import Sources
-from ontoboost.models.grounded.features import Columns, Frequencies, join_columns, match_features
+from ontoboost.models.grounded.features import (
+    Columns,
+    Frequencies,
+    Usage,
+    join_columns,
+    match_features,
+)
 from ontoboost.models.grounded.index import Index
 from ontoboost.models.grounded.lessons import Lesson, count_words, covered
 from ontoboost.models.grounded.tallies import Tallies, count_tallies, tally_features, trait_keys
@@ -56,7 +62,8 @@ def make_examples(
         words = lesson.block.words
         own = find_candidates(lesson.block.text, words, index, sources, lesson.units)
         common = look_up(frequencies.word, frequencies.share, words.folded) - 1 / documents
-        columns = match_features(own, words, index, concepts, common * (common > 1.5 / documents))
+        shares = (common * (common > 1.5 / documents))[:, None]
+        columns = match_features(own, words, index, concepts, Usage(np.arange(len(words)), shares))
         kept = reported[own.concept]
         own = own[kept]
         found.append(own)
@@ -87,14 +94,14 @@ def _label(lesson: Lesson, found: Candidates, numbers: Mapping[str, int]) -> tup
     """Which candidates have a true mention's words and concept, and which others lie inside one."""
     words = lesson.block.words
     keys = place_keys(words)
-    truth = np.zeros((len(lesson.mentions), 4), np.uint64)
+    truth = np.zeros((len(lesson.mentions), 3), np.uint64)
     sizes = np.zeros(len(words), np.int64)
     for row, mention in enumerate(lesson.mentions):
         if len(places := covered(words, mention)):
             cut = max(mention.start - words.start[places[0]], 0)
-            truth[row] = keys[places].sum(), cut, places[0] * (cut > 0), numbers[mention.id]
+            truth[row] = keys[places].sum(), cut, numbers[mention.id]
             sizes[places] = np.maximum(sizes[places], words.content[places].sum())
-    place = truth[:, 0] + mix(truth[:, 1], truth[:, 2])
-    right = np.isin(mix(found.place, found.concept), mix(place, truth[:, 3]))
+    place = truth[:, 0] + mix(truth[:, 1]) * (truth[:, 1] > 0)
+    right = np.isin(mix(found.place, found.concept), mix(place, truth[:, 2]))
     longer = np.minimum(sizes[found.first], sizes[found.stop - 1]) > found.total(words.content)
     return right, longer & ~right

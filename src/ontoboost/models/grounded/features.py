@@ -1,17 +1,20 @@
 """What a scorer sees of a candidate without any label: the match, its neighbours, the document."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ontoboost.columns.keys import (
     Array,
     Floats,
+    Ints,
     Keys,
+    among,
     group_sums,
     groups,
-    look_up,
+    holds,
+    matching,
     maxima,
     mix,
     ranges,
@@ -24,7 +27,7 @@ from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.index import Index
 from ontoboost.models.grounded.morphology import ACTION, ADJECTIVE, BARE, GERUND, PARTICIPLE, PLURAL
 from ontoboost.models.grounded.names import REMEMBERED
-from ontoboost.models.grounded.search import SHORT_FORM, TAIL
+from ontoboost.models.grounded.word_readings import SHORT_FORM, TAIL
 from ontoboost.models.grounded.words import (
     ARTICLE,
     AUXILIARY,
@@ -36,6 +39,7 @@ from ontoboost.models.grounded.words import (
     LINE,
     MIXED,
     OPEN,
+    PARAGRAPH,
     PREPOSITION,
     SIGN,
     SLASH,
@@ -46,6 +50,13 @@ from ontoboost.models.grounded.words import (
 
 Columns = dict[str, Array]
 _NEARBY = 50
+_GAP_KINDS = np.select(
+    [
+        np.arange(2 * PARAGRAPH) & flag > 0
+        for flag in (BREAK, COMMA, CLOSE, OPEN, STOP | SIGN, SLASH, HYPHEN, SPACE | LINE)
+    ],
+    np.array([8, 7, 6, 5, 3, 2, 1, 4], np.uint8),
+)
 
 
 @dataclass(frozen=True)
@@ -56,26 +67,35 @@ class Frequencies(Table):
     share: Floats
 
 
+@dataclass(frozen=True)
+class Usage:
+    """How widely used each word of a text is: its row of `shares`, which has a column a part."""
+
+    rows: Ints
+    shares: Floats
+
+    def at(self, places: Ints, parts: Ints) -> Floats:
+        return self.shares[self.rows[places], parts]
+
+
 def join_columns(parts: Sequence[Columns]) -> Columns:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def gap_kinds(words: Expanded) -> Array:
     """A small number for what precedes each word, and one more for the end of the text."""
-    gap = np.append(words.gap, np.uint16(BREAK))
-    flags = (BREAK, COMMA, CLOSE, OPEN, STOP | SIGN, SLASH, HYPHEN, SPACE | LINE)
-    return np.select([gap & flag > 0 for flag in flags], [8, 7, 6, 5, 3, 2, 1, 4], 0)
+    return np.asarray(_GAP_KINDS.take(np.append(words.gap, np.uint16(BREAK))))
 
 
 def match_features(
-    found: Candidates, words: Expanded, index: Index, concepts: Concepts, common: Array
+    found: Candidates, words: Expanded, index: Index, concepts: Concepts, common: Usage
 ) -> Columns:
-    """`common` is how widely used each word of the text is."""
+    kinds = gap_kinds(words)
     return (
         _name(found, index, concepts)
         | _derivation(found, words, index)
-        | _run(found, words, common)
-        | _neighbours(found, words, common)
+        | _run(found, words, kinds, common)
+        | _neighbours(found, words, kinds, common)
         | _omitted(found, words, index)
         | _rivals(found, words, index)
         | _fragments(found, words)
@@ -108,7 +128,6 @@ def _name(found: Candidates, index: Index, concepts: Concepts) -> Columns:
         "rewrite_share": of_rewrite(rewrites.share),
         "rewrite_whole": of_rewrite(rewrites.whole),
         "rewrite_trained": of_rewrite(rewrites.trained),
-        "rewrite_adds": of_rewrite(rewrites.meant == 0),
         "tail": found.edit == TAIL,
         "short_form": found.edit == SHORT_FORM,
     }
@@ -118,20 +137,21 @@ def _derivation(found: Candidates, words: Expanded, index: Index) -> Columns:
     """`nuclear` is the nucleus, but `phagocytosis` is no phagocyte, nor a `polymer` its making."""
     derived = (found.likeness == SAME_ROOTS) & (found.edit < 0)
     said, named = words.ending[found.stop - 1], index.names.ending[found.name]
-    acts, is_act = np.isin(said, (ACTION, GERUND, PARTICIPLE)), np.isin(named, (ACTION, GERUND))
+    acts, is_act = among(said, (ACTION, GERUND, PARTICIPLE)), among(named, (ACTION, GERUND))
     return {
         "derived": derived,
         "as_adjective": derived & (said == ADJECTIVE),
         "act_for_act": derived & acts & is_act,
         "act_for_thing": derived & acts & ~is_act,
-        "thing_for_act": derived & np.isin(said, (PLURAL, BARE)) & is_act,
+        "thing_for_act": derived & among(said, (PLURAL, BARE)) & is_act,
     }
 
 
-def _run(found: Candidates, words: Expanded, common: Array) -> Columns:
+def _run(found: Candidates, words: Expanded, kinds: Array, common: Usage) -> Columns:
     last, gapped = found.stop - 1, found.gap > 0
     size = np.maximum(found.total(words.content), 1)
-    thousandths = (np.where(words.content, common, 0) * 1000).astype(np.int64)
+    owners, places = found.words()
+    thousandths = np.floor(common.at(places, found.part[owners]) * 1000) * words.content[places]
 
     def inner(flags: int) -> Array:
         return found.inner(words.gap & flags > 0)
@@ -144,7 +164,6 @@ def _run(found: Candidates, words: Expanded, common: Array) -> Columns:
         has = words.gap & flags > 0
         return np.asarray(skipped(has) + has[found.resume] * gapped)
 
-    kinds = gap_kinds(words)
     return {
         "size": size,
         "written_size": found.total(words.opens),
@@ -154,9 +173,9 @@ def _run(found: Candidates, words: Expanded, common: Array) -> Columns:
         "titles": found.total((words.shape == TITLE) & (words.gap & BREAK == 0)) / size,
         "first_ending": words.ending[found.first],
         "last_ending": words.ending[last],
-        "first_common": common[found.first],
-        "last_common": common[last],
-        "mean_common": found.total(thousandths) / size / 1000,
+        "first_common": common.at(found.first, found.part),
+        "last_common": common.at(last, found.part),
+        "mean_common": np.bincount(owners, thousandths, len(found)) / size / 1000,
         "prepositions": found.total(words.role == PREPOSITION),
         "articles": found.total(words.role == ARTICLE),
         "inner_commas": inner(COMMA),
@@ -181,8 +200,7 @@ def _run(found: Candidates, words: Expanded, common: Array) -> Columns:
     }
 
 
-def _neighbours(found: Candidates, words: Expanded, common: Array) -> Columns:
-    kinds = gap_kinds(words)
+def _neighbours(found: Candidates, words: Expanded, kinds: Array, common: Usage) -> Columns:
     columns: Columns = {}
     for side, gap, word in (
         ("before", found.first, found.first - 1),
@@ -194,7 +212,7 @@ def _neighbours(found: Candidates, words: Expanded, common: Array) -> Columns:
             f"{side}_role": np.where(near, words.role[word], ARTICLE + 1),
             f"{side}_shape": words.shape[word] * near,
             f"{side}_ending": words.ending[word] * near,
-            f"{side}_common": np.where(near, common[word], 1),
+            f"{side}_common": np.where(near, common.at(word, found.part), 1),
         }
     return columns
 
@@ -202,43 +220,54 @@ def _neighbours(found: Candidates, words: Expanded, common: Array) -> Columns:
 def _omitted(found: Candidates, words: Expanded, index: Index) -> Columns:
     """A word that the mention leaves out is often the document's subject."""
     entries = index.entries[found.entry]
-    entries = replace(entries, omitted=entries.omitted * ~found.established[:, None])
-    roots, types, counts = np.unique(words.root, return_inverse=True, return_counts=True)
-    names = look_up(index.roots, index.root_counts, entries.omitted.ravel()).reshape(-1, 2)
-    second = (entries.omitted[:, 1] > 0) & (names[:, 1] < names[:, 0])
-    rarer = entries.omitted[np.arange(len(found)), second.astype(np.int64)]
-    number = look_up(roots, np.arange(1, len(roots) + 1), rarer) - 1
-    stride = len(words) + 2 * _NEARBY
-    uses = np.sort(types * stride + np.arange(len(words)) + _NEARBY)
-    here = number * stride + found.first + _NEARBY
+    rows = np.flatnonzero((entries.omitted[:, 0] > 0) & ~found.established)
+    roots, number = np.unique(entries.omitted[rows, 0], return_inverse=True)
+    places, kinds = matching(roots, words.root)
+    uses, first = np.sort(kinds * len(words) + places), found.first[rows]
+    start, stop = (words.scope.searchsorted(words.scope[first], side) for side in ("left", "right"))
+
+    def between(start: Ints, stop: Ints) -> Ints:
+        line = number * len(words)
+        return uses.searchsorted(line + stop) - uses.searchsorted(line + start)
+
+    count, breadth, in_document, nearby = np.zeros((4, len(found)), np.float32)
+    count[rows], breadth[rows] = 1 + (entries.omitted[rows, 1] > 0), entries.breadth[rows]
+    in_document[rows] = between(start, stop) / (stop - start + 1000) * 1000
+    nearby[rows] = between(np.maximum(first - _NEARBY, start), np.minimum(first + _NEARBY, stop))
     return {
-        "omitted": (entries.omitted > 0).sum(axis=1),
+        "omitted": count,
         "omitted_place": np.where(found.established, 1, entries.place),
         "established": found.established,
         "omitted_optional": np.where(found.established, 1, entries.optional),
         "omitted_implied": np.where(found.established, 1, entries.implied),
-        "omitted_names": np.where(second, names[:, 1], names[:, 0]) / max(len(index.names), 1),
-        "omitted_in_document": look_up(roots, counts, rarer) / (len(words) + 1000) * 1000,
-        "omitted_nearby": uses.searchsorted(here + _NEARBY) - uses.searchsorted(here - _NEARBY),
+        "omitted_names": breadth,
+        "omitted_in_document": in_document,
+        "omitted_nearby": nearby,
     }
+
+
+def repeat_groups(found: Candidates, words: Expanded) -> tuple[Ints, Ints]:
+    """Numbers for a lane's candidates with one concept, and for those with one wording of it."""
+    concept = found.lane << 32 | found.concept
+    return groups(concept), groups(mix(found.total(words.root * words.content), concept))
 
 
 def _rivals(found: Candidates, words: Expanded, index: Index) -> Columns:
     size = found.total(words.content)
     whole = (found.edits == 0) & (found.likeness >= SAME_LEMMAS)
     named = whole & (index.names.kind[found.name] != REMEMBERED)
-    owners, covered = ranges(found.first[whole], found.stop[whole])
-    longest = maxima(covered, size[whole][owners], len(words))
-    place, concept = groups(found.place), groups(found.concept)
-    wording = groups(mix(found.total(words.root * words.content), found.concept))
+    first, stop = found.line + found.first, found.line + found.stop
+    owners, covered = ranges(first[whole], stop[whole])
+    longest = maxima(covered, size[whole][owners], found.extent(words))
+    place, (concept, wording) = groups(found.place), repeat_groups(found, words)
     return {
-        "longer_at_first": longest[found.first] - size,
-        "longer_at_last": longest[found.stop - 1] - size,
-        "here": group_sums(place, np.ones(len(found))),
+        "longer_at_first": longest[first] - size,
+        "longer_at_last": longest[stop - 1] - size,
+        "here": np.bincount(place)[place],
         "whole_here": group_sums(place, whole) - whole,
         "whole_elsewhere": group_sums(concept, whole) - group_sums(wording, whole),
         "named_elsewhere": group_sums(concept, named) - group_sums(wording, named),
-        "repeats": group_sums(wording, np.ones(len(found))),
+        "repeats": np.bincount(wording)[wording],
     }
 
 
@@ -248,23 +277,23 @@ def _fragments(found: Candidates, words: Expanded) -> Columns:
     In an ellipsis, the skipped words make another name with one side: `inner and outer membrane`.
     A gap is idle if one side names the concept alone: `cell growth and apoptosis`.
     """
-    whole = found[(found.edits == 0) & ~found.established]
-    gapped, conjunctions = found.gap > 0, running(words.role == CONJUNCTION)
-    listed = (conjunctions[found.resume] > conjunctions[found.gap]) & gapped
-    earliest = np.full(len(words) + 1, len(words))
-    np.minimum.at(earliest, whole.stop, whole.first)
-    furthest = maxima(whole.first, whole.stop, len(words))
-    shares_end = (earliest[found.stop] < found.resume) & (earliest[found.stop] >= found.gap)
-    shares_start = (furthest[found.first] > found.gap) & (furthest[found.first] <= found.resume)
-    plain = (found.edits == 1) & (found.likeness >= SAME_ORDER) & (found.resume - found.gap <= 3)
+    whole, rows = np.flatnonzero((found.edits == 0) & ~found.established), np.flatnonzero(found.gap)
+    own, line = found[rows], found.line[whole]
+    first, stop = found.first[whole], found.stop[whole]
+    conjunctions, size = running(words.role == CONJUNCTION), found.extent(words)
+    listed = conjunctions[own.resume] > conjunctions[own.gap]
+    earliest = own.stop - maxima(line + stop, stop - first, size)[own.line + own.stop]
+    furthest = maxima(line + first, stop, size)
+    shares_end = (earliest < own.resume) & (earliest >= own.gap)
+    reach = furthest[own.line + own.first]
+    shares_start = (reach > own.gap) & (reach <= own.resume)
+    plain = (own.likeness >= SAME_ORDER) & (own.resume - own.gap <= 3)
     # In `DNA binding and kinase activity`, both sides of the conjunction are complete.
-    complete = (furthest[found.resume] >= found.stop) & (found.stop - found.resume > 1)
-    named = mix(whole.first, whole.stop, whole.concept)
-    sides = ((found.first, found.gap), (found.resume, found.stop))
-    alone = [np.isin(mix(first, stop, found.concept), named) for first, stop in sides]
-    return {
-        "ellipsis": listed & (shares_end | shares_start & ~complete) & plain,
-        "shares_end": gapped & shares_end,
-        "shares_start": gapped & shares_start,
-        "idle_gap": gapped & (alone[0] | alone[1]),
-    }
+    complete = (furthest[own.line + own.resume] >= own.stop) & (own.stop - own.resume > 1)
+    named = np.sort(mix(line + first, stop, found.concept[whole]))
+    sides = ((own.first, own.gap), (own.resume, own.stop))
+    alone = [holds(named, mix(own.line + a, b, own.concept)) for a, b in sides]
+    columns = np.zeros((4, len(found)), bool)
+    ellipsis = listed & (shares_end | shares_start & ~complete) & plain
+    columns[:, rows] = ellipsis, shares_end, shares_start, alone[0] | alone[1]
+    return dict(zip(("ellipsis", "shares_end", "shares_start", "idle_gap"), columns, strict=True))

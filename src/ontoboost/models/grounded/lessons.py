@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def make_lessons(
     lessons, unit = [], 0
     for document, text in texts.items():
         starts = np.array(unit_starts.get(document, ()), np.int64)
-        for block in read_blocks(text, abbreviations=abbreviations):
+        for block in read_blocks([text], abbreviations=abbreviations):
             words = block.words
             own = [m for m in mentions[document] if words.start[0] <= m.start < words.end[-1]]
             lessons.append(
@@ -65,7 +65,7 @@ def excerpts(lessons: Sequence[Lesson], seed: int) -> Iterator[Lesson]:
             rows = slice(starts[first], starts[last])
             part = words[rows]
             own = [m for m in lesson.mentions if part.start[0] <= m.start and m.end <= part.end[-1]]
-            block = Block(lesson.block.text, part, range(len(part)))
+            block = replace(lesson.block, words=part, own=lesson.block.own[rows])
             yield Lesson(lesson.document, block, lesson.units[rows], own)
 
 

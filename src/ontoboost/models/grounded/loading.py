@@ -38,7 +38,7 @@ def load_grounded(
             log.info("Indexing %s terms. This is done once.", f"{len(terms):,}")
         whole = config.concepts.whole_ontology
         division = divide(Catalogue(terms), read_heads(folder), whole=whole, foreign=bool(ontology))
-        if not any(len(part.index.entries) for _, part in division.parts):
+        if not len(division.tables.index.entries):
             named = (
                 "The ontology" if isinstance(ontology, Ontology) else ", ".join(map(str, ontology))
             )
@@ -56,7 +56,7 @@ def load_grounded(
         head: ScorerRuntime(
             read_neutral() if head is None else read_scorer(folder, str(head)), folder.path
         )
-        for head in {role.head for role, _ in division.parts}
+        for head in {role.head for role in division.roles}
     }
     least = MIN_SCORE if min_score is None else min_score
     return GroundedTagger(division, scorers, config.candidates, branches=branches, min_score=least)

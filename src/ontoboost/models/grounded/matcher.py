@@ -7,21 +7,18 @@ from pathlib import Path
 import numpy as np
 
 from ontoboost.boosting.matches import MATCH_FEATURES, MATCH_TRAITS, Matches, no_matches
-from ontoboost.columns.keys import Ints, look_up
+from ontoboost.columns.keys import Ints
 from ontoboost.data.passages import passage_to_text
 from ontoboost.data.sentence import Sentence
+from ontoboost.models.grounded.appraisal import Appraisal, Appraiser
 from ontoboost.models.grounded.cache import cached, index_path
-from ontoboost.models.grounded.candidates import find_candidates
 from ontoboost.models.grounded.catalogue import Catalogue, prefix_of
-from ontoboost.models.grounded.choice import least_scores
 from ontoboost.models.grounded.config import Sources
-from ontoboost.models.grounded.features import match_features
 from ontoboost.models.grounded.model import NEUTRAL, read_head, read_scorer
-from ontoboost.models.grounded.parts import Division, Part, Role, divide
+from ontoboost.models.grounded.parts import Division, divide
 from ontoboost.models.grounded.reading import Block, read_blocks
 from ontoboost.models.grounded.scorer import ScorerRuntime
-from ontoboost.models.grounded.tallies import TRAITS, tally_features, trait_keys
-from ontoboost.models.grounded.variants import sure_variants
+from ontoboost.models.grounded.tallies import TRAITS
 from ontoboost.models.saved import Files, read_folder
 from ontoboost.ontology import Ontology
 
@@ -54,43 +51,33 @@ class NameMatcher:
 
         terms = hashlib.sha256(repr((self.prefixes, [*ontology.values()])).encode()).digest()
         memories = [files[f"{place}.memory.npz"] for place in places]
-        self._division = cached(index_path([terms, *memories]), build)
-        self._scorers = {
+        division = cached(index_path([terms, *memories]), build)
+        scorers = {
             head: ScorerRuntime(
                 read_scorer(read_folder(NEUTRAL), BOOSTING_SCORER)
                 if head is None
                 else read_scorer(stored, str(head)),
                 source,
             )
-            for head in {role.head for role, _ in self._division.parts}
+            for head in {role.head for role in division.roles}
         }
+        self._tables = division.tables
+        self._appraiser = Appraiser(division, scorers, Sources(), division.tables.reported)
 
     def match(self, passage: Sequence[Sentence]) -> Matches:
         text, spans = passage_to_text(passage)
         starts, ends = np.array(spans).T
         parts = [no_matches()]
-        for block in read_blocks(text):
-            tokens = (
-                ends.searchsorted(block.words.start, "right"),
-                starts.searchsorted(block.words.end),
-            )
-            parts += [self._find(block, *tokens, *part) for part in self._division.parts]
+        for block in read_blocks([text]):
+            if appraisal := self._appraiser.appraise(block):
+                firsts = ends.searchsorted(block.words.start, "right")
+                stops = starts.searchsorted(block.words.end)
+                parts.append(self._matches(appraisal, block, firsts, stops))
         return Matches.join(parts)
 
-    def _find(self, block: Block, firsts: Ints, stops: Ints, role: Role, part: Part) -> Matches:
+    def _matches(self, appraisal: Appraisal, block: Block, firsts: Ints, stops: Ints) -> Matches:
         """`firsts` and `stops` are the tokens of each word."""
-        words, scorer, concepts = block.words, self._scorers[role.head], self._division.concepts
-        found = find_candidates(block.text, words, part.index, Sources())
-        if not len(found):
-            return no_matches()
-        common = look_up(scorer.frequencies.word, scorer.frequencies.share, words.folded)
-        columns = match_features(found, words, part.index, concepts, common)
-        sure = sure_variants(found, words, part.index, columns)
-        floors = least_scores(found, words, part.index, columns, sure)
-        traits = trait_keys(found, words, part.index, concepts)
-        if role.head is not None:
-            columns |= tally_features(part.tallies.of(traits))
-        scores, passed = scorer.score(found, words, concepts, columns)
+        found, columns, floors = appraisal.found, appraisal.columns, appraisal.floors
         columns |= {
             "floor": 2 * floors,
             "likeness": columns["likeness"] / 4,
@@ -98,18 +85,17 @@ class NameMatcher:
             "size": np.log(columns["size"]),
             "inside_longer": np.maximum(columns["longer_at_first"], columns["longer_at_last"]) > 0,
         }
-        own = (found.first >= block.own.start) & (found.first < block.own.stop)
-        whole = (found.edits == 0) & (role.head is None)
-        rows = np.flatnonzero(own & part.reported[found.concept] & (passed | (floors > 0) | whole))
-        found = found[rows]
+        whole = (found.edits == 0) & ~self._appraiser.trained[found.part]
+        rows = np.flatnonzero(block.own[found.first] & (appraisal.passed | (floors > 0) | whole))
+        found, tables = found[rows], self._tables
         return Matches(
             first=firsts[found.first],
             stop=stops[found.stop - 1],
             gap=np.where(found.gap > 0, stops[found.gap - 1], 0),
             resume=np.where(found.gap > 0, firsts[found.resume], 0),
-            concept=np.array([concepts.ids[n] for n in found.concept.tolist()], object),
-            name=np.array([part.index.texts[n] for n in found.name.tolist()], object),
-            score=scores[rows],
+            concept=np.array([tables.concepts.ids[n] for n in found.concept.tolist()], object),
+            name=np.array([tables.index.texts[n] for n in found.name.tolist()], object),
+            score=appraisal.scores[rows],
             features=np.array([columns[name][rows] for name in MATCH_FEATURES], np.float32).T,
-            traits=traits[rows][:, _TRAITS],
+            traits=appraisal.traits[rows][:, _TRAITS],
         )

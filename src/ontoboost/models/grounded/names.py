@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontoboost.columns.keys import Array, Ints, Keys, keys_of, mix, running
+from ontoboost.columns.keys import Array, Ints, Keys, among, keys_of, mix, running
 from ontoboost.columns.tables import Table
 from ontoboost.models.grounded.words import ARTICLE, BREAK, COMMA, PREPOSITION, Words, split_words
 from ontoboost.ontology import Term
@@ -49,6 +49,7 @@ class Names(Table):
     function word.
     """
 
+    part: Array
     concept: Array
     kind: Array
     unit: Array
@@ -98,7 +99,7 @@ def names_of(terms: Iterable[tuple[int, Term]]) -> Iterator[Name]:
                     yield name
 
 
-def describe_names(names: Sequence[Name]) -> tuple[Names, Bags]:
+def describe_names(names: Sequence[Name], part: int = 0) -> tuple[Names, Bags]:
     texts = [" ".join(name.text.split()) for name in names]
     words = split_words("\n\n".join(texts))
     bounds = words.start.searchsorted(running(np.array([len(t) + 2 for t in texts], np.int64)))
@@ -122,6 +123,7 @@ def describe_names(names: Sequence[Name]) -> tuple[Names, Bags]:
     heads = np.zeros(len(names), np.uint64)
     heads[owners[linked]] = words.root[linked - 1]
     table = Names(
+        part=np.full(len(names), part, np.int32),
         concept=np.array([name.concept for name in names], np.int32),
         kind=np.array([name.kind for name in names], np.int32),
         unit=np.array([name.unit for name in names], np.int32),
@@ -158,7 +160,7 @@ def order_keys(words: Words) -> tuple[Keys, Ints]:
 def destinations(words: Words) -> Keys:
     """The root of each word that follows `to` or `into`, and 0 for any other."""
     counted = np.flatnonzero(words.role != ARTICLE)
-    after = counted[1:][np.isin(words.folded[counted[:-1]], _TOWARDS)]
+    after = counted[1:][among(words.folded[counted[:-1]], _TOWARDS)]
     roots = np.zeros(len(words), np.uint64)
     roots[after] = words.root[after]
     return roots

@@ -1,13 +1,15 @@
-"""Dividing an ontology among the scorers of a model, and indexing each part."""
+"""Dividing an ontology among the scorers of a model, and indexing the parts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from ontoboost.columns.keys import Flags, key_of
 from ontoboost.formats.manifest import Strict
 from ontoboost.models.grounded.catalogue import Catalogue, prefix_of
 from ontoboost.models.grounded.concepts import Concepts
-from ontoboost.models.grounded.index import Index
+from ontoboost.models.grounded.index import Index, Listing
 from ontoboost.models.grounded.model import Head
 from ontoboost.models.grounded.names import REMEMBERED, Name
 from ontoboost.models.grounded.tallies import Tallies
@@ -31,8 +33,19 @@ class Role(Strict):
 
 @dataclass(frozen=True)
 class Part:
-    """An indexed concept that is not `reported` still keeps its words from other concepts."""
+    """A listed concept that is not `reported` still keeps its words from other concepts."""
 
+    role: Role
+    listing: Listing
+    reported: Flags
+    tallies: Tallies = field(default_factory=Tallies.empty)
+
+
+@dataclass(frozen=True)
+class Tables:
+    """The arrays of all parts. `reported` is by part and concept."""
+
+    concepts: Concepts
     index: Index
     reported: Flags
     tallies: Tallies
@@ -40,8 +53,17 @@ class Part:
 
 @dataclass(frozen=True)
 class Division:
-    concepts: Concepts
-    parts: list[tuple[Role, Part]]
+    """`roles` has one for each part. The parts of one scorer are next to each other."""
+
+    roles: list[Role]
+    tables: Tables
+
+
+def join_parts(catalogue: Catalogue, parts: Sequence[Part]) -> Division:
+    index = catalogue.index(*(part.listing for part in parts))
+    reported = np.array([part.reported for part in parts] or [catalogue.flags(())])
+    tallies = Tallies.of_parts([part.tallies for part in parts])
+    return Division([p.role for p in parts], Tables(catalogue.concepts, index, reported, tallies))
 
 
 def divide(catalogue: Catalogue, heads: Sequence[Head], *, whole: bool, foreign: bool) -> Division:
@@ -66,9 +88,10 @@ def divide(catalogue: Catalogue, heads: Sequence[Head], *, whole: bool, foreign:
                 skips_articles=head.memory.skips_articles,
                 nests=head.scorer.layout.nests,
             )
-            parts.append((role, _trained_part(catalogue, head, ids, unused)))
+            parts.append(_trained_part(role, catalogue, head, ids, unused))
         if whole and unused:
-            silenced.append((Role(under=place), _neutral_part(catalogue, unused, strict=True)))
+            listing = catalogue.listing(unused, strict=True)
+            silenced.append(Part(Role(under=place), listing, catalogue.flags(unused)))
 
     known = {prefix_of(id) for head in heads for id in head.memory.judged}
     near, far = [], []
@@ -79,12 +102,9 @@ def divide(catalogue: Catalogue, heads: Sequence[Head], *, whole: bool, foreign:
         elif prefix in known and (whole or (foreign and (begun or not claimed or not namespace))):
             near.append(members - taken)
     for groups, nests in ((near, False), (far, True)):
-        parts += [(Role(nests=nests), _neutral_part(catalogue, ids)) for ids in _pooled(groups)]
-    return Division(catalogue.concepts, parts + silenced)
-
-
-def _neutral_part(catalogue: Catalogue, ids: set[str], *, strict: bool = False) -> Part:
-    return Part(catalogue.index(ids, strict=strict), catalogue.flags(ids), Tallies.empty())
+        for ids in _pooled(groups):
+            parts.append(Part(Role(nests=nests), catalogue.listing(ids), catalogue.flags(ids)))
+    return join_parts(catalogue, parts + silenced)
 
 
 def _mostly(ids: set[str], among: set[str]) -> bool:
@@ -97,7 +117,9 @@ def _pooled(groups: list[set[str]]) -> Iterator[set[str]]:
         yield rest
 
 
-def _trained_part(catalogue: Catalogue, head: Head, ids: set[str], unused: set[str]) -> Part:
+def _trained_part(
+    role: Role, catalogue: Catalogue, head: Head, ids: set[str], unused: set[str]
+) -> Part:
     resolve = catalogue.ontology.resolve
     remembered = [
         Name(text, catalogue.numbers[live], REMEMBERED)
@@ -108,5 +130,5 @@ def _trained_part(catalogue: Catalogue, head: Head, ids: set[str], unused: set[s
     moved = {
         key_of(id): key_of(live) for id in head.memory.judged if (live := resolve(id) or id) != id
     }
-    index = catalogue.index(ids, remembered)
-    return Part(index, catalogue.flags(ids - unused), head.tallies.moved(moved))
+    listing = catalogue.listing(ids, remembered)
+    return Part(role, listing, catalogue.flags(ids - unused), head.tallies.moved(moved))

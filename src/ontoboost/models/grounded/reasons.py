@@ -4,29 +4,42 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+import numpy as np
+
 from ontoboost.models.grounded.candidates import (
     SAME_FOLDED,
     SAME_FORM,
-    SAME_LEMMAS,
     SAME_ORDER,
     Candidates,
 )
 from ontoboost.models.grounded.index import Index
 from ontoboost.models.grounded.reading import Block
-from ontoboost.models.grounded.search import TAIL
+from ontoboost.models.grounded.word_readings import TAIL
 from ontoboost.models.grounded.words import ARTICLE, CONJUNCTION, split_words
 
-_LIKENESS = {
-    SAME_FORM: [],
-    SAME_FOLDED: ["letter case or spelling"],
-    SAME_ORDER: ["inflection"],
-    SAME_LEMMAS: ["word order"],
-}
+# By likeness, and last for a tail.
+_PLAIN = np.array(
+    [
+        "derivation",
+        "word order",
+        "inflection",
+        "letter case or spelling",
+        "as written",
+        "end of a word",
+    ],
+    object,
+)
 
 
-def rule_of(block: Block, found: Candidates, row: int, index: Index) -> str:
-    """The steps from the text to the name, or `as written`."""
-    return "; ".join(_steps(block, found, row, index)) or "as written"
+def rules_of(block: Block, found: Candidates, index: Index) -> list[str]:
+    """For each, the steps from the text to the name, or `as written`."""
+    words = block.words
+    rules = _PLAIN[np.where(found.edit == TAIL, -1, found.likeness)].tolist()
+    involved = found.total((words.short > 0) | (words.role == ARTICLE)) > 0
+    involved |= (found.edits > 0) & (found.edit != TAIL) | found.established
+    for row in np.flatnonzero(involved).tolist():
+        rules[row] = "; ".join(_steps(block, found, row, index)) or "as written"
+    return list(rules)
 
 
 def _steps(block: Block, found: Candidates, row: int, index: Index) -> Iterator[str]:
@@ -41,9 +54,7 @@ def _steps(block: Block, found: Candidates, row: int, index: Index) -> Iterator[
     if gap:
         joined = (words.role[gap.start : gap.stop] == CONJUNCTION).any()
         yield "coordination" if joined else "inserted words"
-    if edit == TAIL:
-        yield "end of a word"
-    elif edit >= 0 or index.entries.omitted[found.entry[row], 0]:
+    if edit >= 0 or index.entries.omitted[found.entry[row], 0]:
         ours = [
             (int(words.root[place]), text[words.written[place, 0] : words.written[place, 1]])
             for place in places
@@ -54,14 +65,13 @@ def _steps(block: Block, found: Candidates, row: int, index: Index) -> Iterator[
         if edit < 0:
             yield f"{'short form in this text, ' * bool(found.established[row])}without: {meant}"
         else:
-            yield f"wording: {said} for {meant}" if meant else f"added: {said}"
+            yield f"wording: {said} for {meant}"
     elif not expanded or found.likeness[row] < SAME_FOLDED:
         articles = (words.role[places] == ARTICLE).any() and found.likeness[row] == SAME_ORDER
-        yield from (
-            ["inflection or article"]
-            if articles
-            else _LIKENESS.get(found.likeness[row], ["derivation"])
-        )
+        if articles:
+            yield "inflection or article"
+        elif found.likeness[row] < SAME_FORM:
+            yield _PLAIN[found.likeness[row]]
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ where a mention and a name of its concept do.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -13,13 +13,14 @@ import numpy as np
 
 from ontoboost.columns.keys import Array, Keys
 from ontoboost.columns.tables import Table
-from ontoboost.models.grounded.names import EXACT, REMEMBERED, SHARED, Names
+from ontoboost.models.grounded.names import EXACT, REMEMBERED, SHARED, Bags, Names
 
 Bag = tuple[int, ...]
 Change = tuple[Bag, Bag]
 
 MAX_SAID, MAX_MEANT = 2, 3
 MAX_PER_PHRASE = 6
+ANY_PART = -1
 _NAMES_COMPARED = 12
 
 
@@ -28,7 +29,8 @@ class Rewrites(Table):
     """Sorted by `said`, the bag in a text, which may stand for the bag `meant` in a name.
 
     `support` counts the concepts that show it in the ontology, and `share` is their part of all
-    that use `said`. `whole` marks two whole names of one concept.
+    that use `said`. `whole` marks two whole names of one concept. One that was `trained` holds
+    in its own `part` alone.
     """
 
     said: Keys
@@ -38,6 +40,7 @@ class Rewrites(Table):
     whole: Array
     trained: Array
     unit: Array
+    part: Array
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,9 @@ def ontology_wording(names: Names, bags: Sequence[Bag]) -> Wording:
     options: dict[Bag, list[tuple[float, int, bool, Bag]]] = defaultdict(list)
     for said, meant in support.keys() | whole:
         count, is_whole = support[said, meant], (said, meant) in whole
-        if 0 < len(said) <= MAX_SAID and len(meant) <= MAX_MEANT:
+        if _is_short(said, meant):
             share = (count + is_whole) / (min(users[root] for root in said) + 1)
-            if is_whole or (count > 1 and share > 0.005) or share > 0.1:
+            if is_whole or (count > 1 and share > 0.03) or share > 0.1:
                 options[said].append((share, count, is_whole, meant))
     changes = {
         (said, meant): (count, share, is_whole)
@@ -79,32 +82,43 @@ def ontology_wording(names: Names, bags: Sequence[Bag]) -> Wording:
     return Wording(changes, {root: support[(), (root,)] / (n + 2) for root, n in users.items()})
 
 
-def trained_wording(names: Names, bags: Sequence[Bag]) -> Iterator[tuple[Change, int]]:
+def trained_wording(names: Names, words: Bags) -> Iterator[tuple[Change, int]]:
     """How each training mention differs from the nearest names of its concept, with its unit."""
+    remembered = np.flatnonzero(names.kind == REMEMBERED).tolist()
+    if not remembered:
+        return
+    bags = words.roots()
     known = _by_concept(names, bags)
-    for place in np.flatnonzero(names.kind == REMEMBERED).tolist():
+    for place in remembered:
         bag = tuple(sorted(bags[place]))
         changes = [_difference(bag, name) for name in known.get(int(names.concept[place]), ())]
         least = min((len(said) + len(meant) for said, meant in changes), default=0)
         for said, meant in changes:
-            near = len(said) + len(meant) == least
-            if near and 0 < len(said) <= MAX_SAID and len(meant) <= MAX_MEANT:
+            if len(said) + len(meant) == least and _is_short(said, meant):
                 yield (said, meant), int(names.unit[place])
 
 
-def list_rewrites(wording: Wording, trained: Iterator[tuple[Change, int]]) -> Rewrites:
-    """A change that the ontology shows is never owed to a unit of training text."""
-    units: dict[Change, int] = {}
-    for change, unit in trained:
-        units[change] = unit if units.get(change, unit) == unit else SHARED
-    rows = sorted(
-        (sum(c[0]) % 2**64, sum(c[1]) % 2**64, *wording.changes[c], False, SHARED)
-        if c in wording.changes
-        else (sum(c[0]) % 2**64, sum(c[1]) % 2**64, 0, 0.0, False, True, units[c])
-        for c in wording.changes.keys() | units.keys()
-    )
-    kinds = (np.uint64, np.uint64, np.int32, np.float32, bool, bool, np.int32)
+def list_rewrites(wording: Wording, trained: Sequence[Iterable[tuple[Change, int]]]) -> Rewrites:
+    """`trained` has the changes of each part. One that the ontology shows is never owed to a unit
+    of training text."""
+    units: dict[tuple[Change, int], int] = {}
+    for part, changes in enumerate(trained):
+        for change, unit in changes:
+            if change not in wording.changes:
+                units[change, part] = unit if units.get((change, part), unit) == unit else SHARED
+    listed = [
+        (change, (*shown, False, SHARED, ANY_PART)) for change, shown in wording.changes.items()
+    ]
+    listed += [
+        (change, (0, 0.0, False, True, unit, part)) for (change, part), unit in units.items()
+    ]
+    rows = sorted((sum(said) % 2**64, sum(meant) % 2**64, *rest) for (said, meant), rest in listed)
+    kinds = (np.uint64, np.uint64, np.int32, np.float32, bool, bool, np.int32, np.int32)
     return Rewrites(*(np.array([row[n] for row in rows], kind) for n, kind in enumerate(kinds)))
+
+
+def _is_short(said: Bag, meant: Bag) -> bool:
+    return 0 < len(said) <= MAX_SAID and 0 < len(meant) <= MAX_MEANT
 
 
 def _by_concept(names: Names, bags: Sequence[Bag]) -> dict[int, dict[Bag, int]]:

@@ -9,19 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontoboost.columns.keys import Array, Flags, Floats
+from ontoboost.columns.keys import Array, Floats
 from ontoboost.errors import FileError
 from ontoboost.formats.manifest import Strict
-from ontoboost.models.grounded.abbreviations import Expanded
-from ontoboost.models.grounded.candidates import Candidates
-from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.features import Columns, Frequencies
 from ontoboost.models.grounded.names import NARROW, REMEMBERED
-from ontoboost.models.grounded.support import support_features
 from ontoboost.models.grounded.tallies import UNSEEN_ODDS
 from ontoboost.models.session import start_session
 
 SIEVE_CUT = 0.01
+# A stored scorer may read these. They are 0 for every candidate that the search now finds.
+_RETIRED = ("rewrite_adds",)
 
 
 class Layout(Strict):
@@ -74,22 +72,16 @@ class ScorerRuntime:
         self._layout, self._source = scorer.layout, source
         self._sessions = [start_session(g, source, threads=1) for g in (scorer.sieve, scorer.judge)]
 
-    def score(
-        self, found: Candidates, words: Expanded, concepts: Concepts, columns: Columns
-    ) -> tuple[Floats, Flags]:
-        """Each candidate's probability, and whether it passed the sieve to be judged."""
+    def sieve(self, columns: Columns) -> Floats:
+        return probability(self._run(0, columns, self._layout.sieve) + sieve_prior(columns))
+
+    def judge(self, columns: Columns) -> Floats:
         layout = self._layout
-        scores = probability(self._run(0, columns, layout.sieve) + sieve_prior(columns))
-        passed = scores > SIEVE_CUT
-        if passed.any():
-            rows = np.flatnonzero(passed)
-            columns = {name: column[rows] for name, column in columns.items()}
-            columns |= support_features(found[rows], words, concepts, scores[rows])
-            judged = self._run(1, columns, layout.judge) + judge_prior(columns, nests=layout.nests)
-            scores[rows] = probability(layout.slope * judged + layout.shift)
-        return scores, passed
+        judged = self._run(1, columns, layout.judge) + judge_prior(columns, nests=layout.nests)
+        return probability(layout.slope * judged + layout.shift)
 
     def _run(self, stage: int, columns: Columns, names: list[str]) -> Array:
+        columns = columns | dict.fromkeys(_RETIRED, np.zeros(len(columns["kind"]), np.float32))
         if unknown := set(names) - columns.keys():
             cause = f"reads the feature '{min(unknown)}', which this release lacks"
             raise FileError(self._source, f"{cause}. Upgrade ontoboost.")

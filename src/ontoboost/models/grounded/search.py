@@ -1,66 +1,50 @@
-"""Finding candidates: the runs of words, with at most one gap, whose bag is in the index.
+"""Finding the runs of words whose bag is in the index: as they are, or with one edit or one gap.
 
-Each word offers readings: its own root, and at the price of an edit, others. Runs grow a reading
-at a time, all at once, for as long as their bag is part of some name.
+Runs grow a reading at a time, all at once, for as long as their bag is part of some name.
 """
 
-import struct
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
 
 import numpy as np
 
-from ontoboost.columns.keys import (
-    Array,
-    Ints,
-    Keys,
-    holds,
-    key_of,
-    keys_of,
-    look_up,
-    matching,
-    may_hold,
-    ranges,
-    running,
-)
+from ontoboost.columns.keys import Array, Ints, Keys, may_hold, ranges, running
 from ontoboost.columns.tables import Table
-from ontoboost.models.grounded import morphology
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.index import Index
 from ontoboost.models.grounded.names import MAX_WORDS
-from ontoboost.models.grounded.words import BREAK, HYPHEN, NUMBER, PARAGRAPH, PREFIX, SPACE
+from ontoboost.models.grounded.rewrites import ANY_PART
+from ontoboost.models.grounded.word_readings import (
+    PLAIN,
+    Readings,
+    edited_readings,
+    plain_readings,
+    tail_readings,
+)
+from ontoboost.models.grounded.words import BREAK, CONJUNCTION, NUMBER, PARAGRAPH
 
-# An edit from 0 up is a row of the index's rewrites.
-PLAIN, TAIL, SHORT_FORM = -1, -2, -3
-MAX_SKIPPED = 5
+# Content words in a gap, and in one that holds a conjunction.
+MAX_SKIPPED, MAX_LISTED = 3, 5
 _MAX_FUNCTION_WORDS = 3
-_SEEDS_AT_ONCE = 8192
-_CUTS = range(2, 12)
-_LONGEST = 64
-_NUMERALS = keys_of(map(str, range(1, 14)))
+_WORDS_AT_ONCE = 16_384
 
 
 @dataclass(frozen=True)
-class Readings(Table):
-    """The words from `first` up to `stop`, read as `bag`. A tail starts `cut` characters in."""
+class Runs(Table):
+    """The words from `first` up to `stop`, read as `bag`.
+
+    Those from `gap` up to `resume` are skipped; with no gap, both are 0. `edited` is the word at
+    which the edit starts. A tail starts `cut` characters in. Only `part` may have the edit.
+    """
 
     first: Ints
     stop: Ints
     bag: Keys
     edit: Ints
-    cut: Ints
-
-
-@dataclass(frozen=True)
-class Runs(Readings):
-    """The words from `gap` up to `resume` are skipped; with no gap, both are 0.
-
-    `edited` is the word at which the edit starts.
-    """
-
+    edited: Ints
     gap: Ints
     resume: Ints
-    edited: Ints
+    cut: Ints
+    part: Ints
 
     def total(self, values: Array) -> Array:
         """The sum of a value of each word, over each run."""
@@ -72,61 +56,85 @@ class Runs(Readings):
         starting = values[self.resume] * (self.gap > 0)
         return np.asarray(self.total(values) - values[self.first] - starting)
 
+    def words(self) -> tuple[Ints, Ints]:
+        """Pairs of a run and one of its words."""
+        owners, places = ranges(self.first, self.stop)
+        own = (places < self.gap[owners]) | (places >= self.resume[owners])
+        return owners[own], places[own]
+
 
 def find_runs(text: str, words: Expanded, index: Index, units: Array | None = None) -> Runs:
-    """The runs whose bag is in the index."""
-    tails = _tails(text, words, index, units)
-    readings = Readings.join([*_plain(text, words), _rewritten(words, index), tails, _short(words)])
-    readings = readings[may_hold(index.growing, readings.bag) | (readings.bag == 0)]
-    readings = readings[np.argsort(readings.first, kind="stable")]
-    offsets = readings.first.searchsorted(np.arange(len(words) + 1))
-    seeds = readings[words.opens[readings.first] & (readings.bag != 0)]
-    reach = _reach(words)
-    return Runs.join(
-        [
-            _grow(seeds[start : start + _SEEDS_AT_ONCE], readings, offsets, reach, words, index)
-            for start in range(0, len(seeds) + 1, _SEEDS_AT_ONCE)
-        ]
-    )
+    """The runs whose bag may be in the index."""
+    search = _Search(text, words, index)
+    tails, cuts, parts = tail_readings(text, words, index, units)
+    none = np.zeros(len(tails), np.int64)
+    found = [Runs(*vars(tails).values(), tails.first, none, none, cuts, parts)]
+    for start in range(0, len(words), _WORDS_AT_ONCE):
+        found.append(search.grow(start, min(start + _WORDS_AT_ONCE, len(words))))
+    return Runs.join(found)
 
 
-def _grow(
-    seeds: Readings,
-    readings: Readings,
-    offsets: Ints,
-    reach: tuple[Ints, Ints],
-    words: Expanded,
-    index: Index,
-) -> Runs:
-    near, far = reach
-    none = np.zeros(len(seeds), np.int64)
-    runs = Runs(**vars(seeds), gap=none, resume=none, edited=seeds.first)
-    found = [runs]
-    # No gap follows a number: in a table of figures, any few are part of some chemical's name.
-    may_pause = np.append(words.opens, False) & np.append(False, words.shape != NUMBER)
-    while len(runs):
-        limit = np.where((runs.gap == 0) & may_pause[runs.stop], far[runs.stop], near[runs.stop])
-        owners, added = ranges(offsets[runs.stop], offsets[limit])
-        edit = readings.edit[added]
-        bag = runs.bag[owners] + readings.bag[added]
-        allowed = (edit == PLAIN) | ((runs.edit[owners] == PLAIN) & (edit != TAIL))
-        kept = np.flatnonzero(allowed & may_hold(index.growing, bag))
-        runs, reading = runs[owners[kept]], readings[added[kept]]
-        jumps = reading.first >= near[runs.stop]
-        runs = replace(
-            runs,
-            stop=reading.stop,
-            bag=bag[kept],
-            edit=np.where(reading.edit == PLAIN, runs.edit, reading.edit),
-            edited=np.where(reading.edit == PLAIN, runs.edited, reading.first),
-            gap=np.where(jumps, runs.stop, runs.gap),
-            resume=np.where(jumps, reading.first, runs.resume),
+class _Search:
+    """The plain readings come first, and then the edited ones. Each kind is sorted by word."""
+
+    def __init__(self, text: str, words: Expanded, index: Index) -> None:
+        self.words, self.index = words, index
+        kinds = plain_readings(text, words, index), edited_readings(words, index)
+        self.readings = Readings.join(kinds)
+        self.plain, self.edited = (
+            running(np.bincount(k.first, minlength=len(words))) for k in kinds
         )
-        sound = ~jumps | (words.opens[reading.first] & (reading.bag != 0))
-        runs = runs[sound & (runs.stop - runs.first <= MAX_WORDS)]
-        found.append(runs)
-    runs = Runs.join(found)
-    return runs[words.closes[runs.stop - 1] & holds(index.entries.bag, runs.bag)]
+        self.edited += len(kinds[0])
+        self.near, self.far = _reach(words)
+
+    def grow(self, start: int, stop: int) -> Runs:
+        """The runs that start in these words."""
+        readings, words, index = self.readings, self.words, self.index
+        last = np.r_[self.plain[start] : self.plain[stop], self.edited[start] : self.edited[stop]]
+        last = last[words.opens[readings.first[last]]]
+        # A run is its first word, its last reading, its edited reading or -1, and its gap.
+        first, bag = readings.first[last], readings.bag[last]
+        change, gap = (
+            np.where(readings.edit[last] == PLAIN, -1, last),
+            np.zeros(len(last), np.int64),
+        )
+        resume, steps = gap, []
+        while len(first):
+            ends = readings.stop[last]
+            steps.append((first, ends, bag, change, gap, resume))
+            fresh, near = (change < 0) & (gap == 0), self.near[ends]
+            owners, last = ranges(
+                np.append(self.plain[ends], self.edited[ends]),
+                np.append(
+                    self.plain[np.where(fresh, self.far[ends], near)], self.edited[near] * fresh
+                ),
+            )
+            bag = np.append(bag, bag)[owners] + readings.bag[last]
+            kept = np.flatnonzero(may_hold(index.growing, bag))
+            owners, last, bag = owners[kept] % len(first), last[kept], bag[kept]
+            at, first = readings.first[last], first[owners]
+            jumps = at >= near[owners]
+            kept = np.flatnonzero(
+                (~jumps | words.opens[at]) & (readings.stop[last] - first <= MAX_WORDS)
+            )
+            owners, last, bag, at, first, jumps = (
+                x[kept] for x in (owners, last, bag, at, first, jumps)
+            )
+            change = np.where(readings.edit[last] == PLAIN, change[owners], last)
+            gap = np.where(jumps, ends[owners], gap[owners])
+            resume = np.where(jumps, at, resume[owners])
+        steps.append((first, first, bag, change, gap, resume))
+        columns = [np.concatenate(column) for column in zip(*steps, strict=True)]
+        first, ends, bag, change, gap, resume = columns
+        edit = np.append(readings.edit, PLAIN)[change]
+        # One word for another is no evidence of a name.
+        wanted = words.closes[ends - 1] & ((ends - first > 1) | (edit < 0))
+        rows = np.flatnonzero(wanted & may_hold(index.complete, bag))
+        (first, ends, bag, change, gap, resume), edit = (c[rows] for c in columns), edit[rows]
+        edited = np.where(change < 0, first, readings.first[change])
+        part = np.full(len(rows), ANY_PART)
+        part[edit >= 0] = index.rewrites.part[edit[edit >= 0]]
+        return Runs(first, ends, bag, edit, edited, gap, resume, np.zeros_like(first), part)
 
 
 def _reach(words: Expanded) -> tuple[Ints, Ints]:
@@ -134,93 +142,17 @@ def _reach(words: Expanded) -> tuple[Ints, Ints]:
     words alone between, and with a gap."""
     places = np.arange(len(words) + 1)
 
-    def before_next(flag: int) -> Ints:
-        stops = np.append(words.gap & flag > 0, True)
-        return np.minimum.accumulate(np.where(stops, places, len(words))[::-1])[::-1]
+    def next_of(flags: Array) -> Ints:
+        rows = np.append(np.flatnonzero(flags), len(words))
+        return rows.repeat(np.diff(rows, prepend=-1))
 
-    content = np.append(np.flatnonzero(words.content), [len(words)] * (MAX_SKIPPED + 1))
+    content = np.append(np.flatnonzero(words.content), [len(words)] * (MAX_LISTED + 1))
     passed = running(words.content)
     near = np.minimum(content[passed], places + _MAX_FUNCTION_WORDS) + 1
-    near = np.minimum(near, before_next(PARAGRAPH))
-    far = np.minimum(content[passed + MAX_SKIPPED], places + 2 * MAX_SKIPPED) + 1
-    return near, np.maximum(near, np.minimum(far, before_next(BREAK)))
-
-
-def _readings(first: Ints, size: Ints | int, bag: Keys, edit: Ints | int) -> Readings:
-    none = np.zeros(len(first), np.int64)
-    return Readings(first, first + size, bag, none + edit, none)
-
-
-def _plain(text: str, words: Expanded) -> list[Readings]:
-    """Each word, and each loose prefix closed up with the word after it: `down regulation`."""
-    loose = (words.gap[1:] == SPACE) & (words.short[1:] == 0)
-    prefixes = np.flatnonzero((words.role[:-1] == PREFIX) & (words.short[:-1] == 0) & loose)
-    joined = (
-        text[words.start[at] : words.end[at]] + text[words.start[at + 1] : words.end[at + 1]]
-        for at in prefixes.tolist()
-    )
-    roots = np.fromiter(map(_root, joined), np.uint64)
-    return [
-        _readings(np.arange(len(words)), 1, words.root, PLAIN),
-        _readings(prefixes, 2, roots, PLAIN),
-    ]
-
-
-def _rewritten(words: Expanded, index: Index) -> Readings:
-    """One word or two, as what they may stand for. No word of an abbreviation is idle."""
-    numeral = (words.shape == NUMBER) | np.isin(words.lemma, _NUMERALS)
-    singles = np.flatnonzero(words.content & ~numeral)
-    pairs = singles[:-1][(np.diff(singles) == 1) & (words.gap[singles[1:]] <= HYPHEN)]
-    first = np.concatenate([singles, pairs])
-    said = np.concatenate([words.root[singles], words.root[pairs] + words.root[pairs + 1]])
-    owners, rows = matching(index.rewrites.said, said)
-    found = _readings(first[owners], 1 + (owners >= len(singles)), index.rewrites.meant[rows], rows)
-    return found[(found.bag != 0) | (words.short[found.first] == 0)]
-
-
-def _tails(text: str, words: Expanded, index: Index, units: Array | None) -> Readings:
-    """The end of a word, where that is a one-word training mention: `trans|membrane`."""
-    long = np.flatnonzero(
-        (words.letters > 5)
-        & (words.letters < _LONGEST)
-        & (words.short == 0)
-        & (len(index.tails) > 0)
-    )
-    _, examples, types = np.unique(words.form[long], return_index=True, return_inverse=True)
-    spans = zip(
-        words.start[long[examples]].tolist(), words.end[long[examples]].tolist(), strict=True
-    )
-    spelled = [text[start:end] for start, end in spans]
-    endings = np.frombuffer(b"".join(map(_endings, spelled)), "<u8").reshape(-1, len(_CUTS))
-    known = holds(index.tails, endings.ravel()).reshape(endings.shape)
-    cuts, roots = (
-        (known.argmax(axis=1) + _CUTS[0]) * known.any(axis=1),
-        np.zeros(len(known), np.uint64),
-    )
-    for place in np.flatnonzero(cuts).tolist():
-        roots[place] = _root(spelled[place][cuts[place] :])
-    found = cuts[types] > 0
-    if units is not None:
-        chosen = endings[np.arange(len(known)), known.argmax(axis=1)]
-        found &= look_up(index.tails, index.tail_units, chosen)[types] != units[long]
-    return replace(_readings(long[found], 1, roots[types][found], TAIL), cut=cuts[types][found])
-
-
-@lru_cache(maxsize=2**16)
-def _endings(word: str) -> bytes:
-    # A pseudogene is no gene.
-    last = 0 if word.lower().startswith("pseudo") else len(word) - 3
-    keys = (key_of(word[cut:].lower()) if cut < last else 0 for cut in _CUTS)
-    return struct.pack(f"<{len(_CUTS)}Q", *keys)
-
-
-@lru_cache(maxsize=2**14)
-def _root(word: str) -> int:
-    return key_of(morphology.root(morphology.fold(word[:_LONGEST])))
-
-
-def _short(words: Expanded) -> Readings:
-    """An abbreviation as it is written, which may be part of a name: `MCM complex`."""
-    first = np.flatnonzero((words.short > 0) & words.opens)
-    last = np.flatnonzero((words.short > 0) & words.closes)
-    return _readings(first, last + 1 - first, words.short[first], SHORT_FORM)
+    near = np.minimum(near, next_of(words.gap & PARAGRAPH > 0))
+    far = content[passed + MAX_LISTED]
+    far = np.where(next_of(words.role == CONJUNCTION) < far, far, content[passed + MAX_SKIPPED])
+    far = np.minimum(np.minimum(far, places + 2 * MAX_LISTED) + 1, next_of(words.gap & BREAK > 0))
+    # No gap follows a number: in a table of figures, any few are part of some chemical's name.
+    may_pause = np.append(words.opens, False) & np.append(False, words.shape != NUMBER)
+    return near, np.maximum(near, far * may_pause)

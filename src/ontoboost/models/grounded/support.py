@@ -20,7 +20,7 @@ from ontoboost.columns.tables import Table
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.candidates import Candidates
 from ontoboost.models.grounded.concepts import Concepts
-from ontoboost.models.grounded.features import Columns
+from ontoboost.models.grounded.features import Columns, repeat_groups
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,14 @@ class Overlaps(Table):
 
 
 def find_overlaps(found: Candidates, words: Expanded) -> Overlaps:
-    owners, places = ranges(found.first, found.stop)
-    own = words.content[places] & ((places < found.gap[owners]) | (places >= found.resume[owners]))
+    owners, places = found.words()
+    own = words.content[places]
     bits = np.zeros(len(found), np.uint64)
     np.add.at(
         bits, owners, own.astype(np.uint64) << (places - found.first[owners]).astype(np.uint64)
     )
-    early, late = ranges(np.arange(len(found)) + 1, found.first.searchsorted(found.stop))
+    following = (found.line + found.first).searchsorted(found.line + found.stop)
+    early, late = ranges(np.arange(len(found)) + 1, following)
     shared = (bits[early] >> (found.first[late] - found.first[early]).astype(np.uint64)) & bits[
         late
     ]
@@ -85,8 +86,7 @@ def support_features(
     columns["lead_longer"] = chance - covered
 
     belief = chance * (1 - covered)
-    concept = groups(found.concept)
-    wording = groups(mix(found.total(words.root * words.content), found.concept))
+    concept, wording = repeat_groups(found, words)
     elsewhere = group_sums(concept, belief**2) - group_sums(wording, belief**2)
     columns["wording_mean"] = group_sums(wording, chance) / np.bincount(wording)[wording]
     columns["concept_elsewhere"] = np.round(elsewhere, 3)
@@ -106,14 +106,15 @@ def _lineage(concepts: Concepts, present: Ints) -> Keys:
 
 def _relatives(found: Candidates, concepts: Concepts, belief: Floats) -> Columns:
     """As in Ontology Boosting, a relative's belief is divided by its distance."""
-    present, concept = np.unique(found.concept, return_inverse=True)
+    present, concept = np.unique(found.lane << 32 | found.concept, return_inverse=True)
     strength = maxima(concept, belief, len(present))
-    owners, rows = concepts.kinship.of(present)
+    owners, rows = concepts.kinship.of(present & 0xFFFFFFFF)
     ancestor, steps = concepts.kinship.ancestor[rows], concepts.kinship.steps[rows]
+    breadth = np.sqrt(concepts.children[ancestor])
+    ancestor = present[owners] >> 32 << 32 | ancestor
     places = np.minimum(present.searchsorted(ancestor), len(present) - 1)
     weight = (present[places] == ancestor) / steps
     family = group_sums(groups(ancestor), strength[owners] / steps) - strength[owners] / steps
-    breadth = np.sqrt(concepts.children[ancestor])
     return {
         "ancestors": np.bincount(owners, strength[places] * weight, len(present))[concept],
         "descendants": np.bincount(places, strength[owners] * weight, len(present))[concept],

@@ -4,8 +4,8 @@ In training, a candidate's own unit of text (its article, as a rule) is left out
 Otherwise the scorer would learn to trust them blindly.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,8 +59,16 @@ class Tallies(Table):
     def empty(cls) -> "Tallies":
         return cls(np.zeros(0, np.uint64), np.zeros(0, np.uint64), np.zeros((0, 2), np.float32))
 
-    def of(self, traits: Keys) -> Floats:
-        return look_up(self.key, self.counts, traits.ravel()).reshape(*traits.shape, 2)
+    @classmethod
+    def of_parts(cls, parts: Sequence["Tallies"]) -> "Tallies":
+        """One table, in which a part's number is added to its keys."""
+        moved = (replace(part, key=part.key + np.uint64(n)) for n, part in enumerate(parts))
+        joined = cls.join([cls.empty(), *moved])
+        return joined[np.argsort(joined.key)]
+
+    def of(self, traits: Keys, parts: Array) -> Floats:
+        keys = traits + parts.astype(np.uint64)[:, None]
+        return look_up(self.key, self.counts, keys.ravel()).reshape(*traits.shape, 2)
 
     def moved(self, successors: Mapping[int, int]) -> "Tallies":
         """For another release, in which some concepts' keys have these successors."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontoboost.columns.keys import Flags, key_of, ranges
+from ontoboost.columns.keys import Flags, among, key_of
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.candidates import SAME_LEMMAS, Candidates
 from ontoboost.models.grounded.features import Columns
@@ -12,6 +12,14 @@ from ontoboost.models.grounded.names import EXACT, cycle_keys
 from ontoboost.models.grounded.words import PARAGRAPH, PREFIX
 
 _OF = key_of("of")
+_READ = (
+    "prepositions",
+    "short_form",
+    "size",
+    "skipped_auxiliaries",
+    "skipped_commas",
+    "skipped_conjunctions",
+)
 
 
 def sure_variants(found: Candidates, words: Expanded, index: Index, columns: Columns) -> Flags:
@@ -21,19 +29,17 @@ def sure_variants(found: Candidates, words: Expanded, index: Index, columns: Col
     `regulation of cellular growth`, `regulation of normal cell growth`, and a known wording put in
     for its later words. So is a long name with its own abbreviation.
     """
-    rows = np.flatnonzero(
-        (columns["name_size"] > 2) & (columns["kind"] <= EXACT) & (found.edits < 2)
-    )
-    own, of = found[rows], {name: column[rows] for name, column in columns.items()}
+    rows = np.flatnonzero((columns["name_size"] > 2) & (columns["kind"] <= EXACT))
+    own, of = found[rows], {name: columns[name][rows] for name in _READ}
     names, last = index.names[own.name], own.stop - 1
-    owners, places = ranges(own.first, own.stop)
-    kept = words.content[places] & ((places < own.gap[owners]) | (places >= own.resume[owners]))
+    owners, places = own.words()
+    kept = words.content[places]
     ring = cycle_keys(words.root[places[kept]], owners[kept], len(own)) == names.cycle
     whole, same_words = ring & (own.edits == 0), own.likeness >= SAME_LEMMAS
 
     # The head is the first word, or the second after `negative`, `negatively` or `down`.
     loose = words.role[own.first] == PREFIX
-    led = loose | np.isin(words.ending[own.first], (ADJECTIVE, ADVERB))
+    led = loose | among(words.ending[own.first], (ADJECTIVE, ADVERB))
     head = np.maximum(np.minimum(own.first + led, last - 1), own.first)
     after = np.minimum(head + 1, last)
     heads = (words.root[head] == names.head) | (loose & (of["prepositions"] > 0))
@@ -42,7 +48,7 @@ def sure_variants(found: Candidates, words: Expanded, index: Index, columns: Col
     gerund = whole & heads & (words.ending[head] == GERUND) & words.content[after]
     inserted = (ring & same_words | closed) & (own.gap == head + 1) & (own.resume == head + 3)
     inserted &= of["skipped_commas"] + of["skipped_conjunctions"] + of["skipped_auxiliaries"] == 0
-    reworded = (own.edit >= 0) & (own.edited > after) & (of["rewrite_adds"] == 0)
+    reworded = (own.edit >= 0) & (own.edited > after)
     linked = (
         heads
         & (words.folded[after] == _OF)
