@@ -17,10 +17,18 @@ Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Array = NDArray[Any]
 
+_HASH = hashlib.blake2b(digest_size=8)
+_ODD, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(29)
+
+
+def key_bytes(text: str) -> bytes:
+    digest = _HASH.copy()
+    digest.update(text.encode("utf-8", "surrogatepass"))
+    return digest.digest()
+
 
 def key_of(text: str) -> int:
-    digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
-    return int.from_bytes(digest, "little")
+    return int.from_bytes(key_bytes(text), "little")
 
 
 def keys_of(texts: Iterable[str]) -> Keys:
@@ -31,15 +39,17 @@ def mix(*parts: Array) -> Keys:
     """One key for several, in their order."""
     mixed = np.ones(len(parts[0]), np.uint64)
     for part in parts:
-        mixed = (mixed ^ part.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-        mixed ^= mixed >> np.uint64(29)
+        mixed ^= part.astype(np.uint64, copy=False)
+        mixed *= _ODD
+        mixed ^= mixed >> _SHIFT
     return mixed
 
 
 def running(values: Array) -> Array:
     """`running(values)[b] - running(values)[a]` is the sum of `values[a:b]`."""
     sums = np.zeros(len(values) + 1, np.uint64 if values.dtype == np.uint64 else np.int64)
-    np.cumsum(values, out=sums[1:])
+    sums[1:] = values
+    np.add.accumulate(sums, out=sums)
     return sums
 
 
@@ -99,9 +109,17 @@ def among(values: Array, few: Iterable[Any]) -> Flags:
     return found
 
 
+def distinct(keys: Array) -> tuple[Ints, Ints]:
+    """A place of each distinct key, in the keys' order, and for each key its number among them."""
+    order = keys.argsort()
+    starts, numbers = firsts(keys[order]), np.empty(len(keys), np.int64)
+    numbers[order] = starts.cumsum() - 1
+    return order[starts], numbers
+
+
 def groups(keys: Array) -> Ints:
     """A number from 0 for each distinct key."""
-    return np.unique(keys, return_inverse=True)[1]
+    return distinct(keys)[1]
 
 
 def group_sums(group: Ints, values: Array) -> Array:

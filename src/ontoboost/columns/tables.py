@@ -21,7 +21,7 @@ class Table:
     def __getitem__(self, rows: Array | slice) -> Self:
         if isinstance(rows, np.ndarray) and rows.dtype == bool:
             rows = np.flatnonzero(rows)
-        return type(self)(*(column[rows] for column in vars(self).values()))
+        return type(self)(*[column[rows] for column in vars(self).values()])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:

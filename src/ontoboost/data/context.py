@@ -3,16 +3,24 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from itertools import groupby
 
-from ontoboost.data.builtin_pipeline import ABBREVIATIONS, BLANK_LINE
+from ontoboost.data.builtin_pipeline import ABBREVIATIONS
 from ontoboost.document import Mention, Section
 
 # Of a longer sentence, this many characters are kept on each side of the mention.
 REACH = 500
 
-_END = re.compile(rf"[.?!][\"')\]\u201d\u2019]*+(?=\s++[^a-z])|{BLANK_LINE.pattern}")
-_LAST_WORD = re.compile(r"[A-Za-z.]*$")
+_NO_ABBREVIATION = "".join(
+    rf"(?<!(?<![A-Za-z.])(?i:{'|'.join(map(re.escape, words))})\.)"
+    for _, words in groupby(sorted({*ABBREVIATIONS, "e.g", "i.e"}, key=len), len)
+)
+# It starts with one set of characters, for which the search is quick.
+_END = re.compile(
+    r"[.?!\r\n\f\u2029](?:"
+    rf"(?<=[.?!]){_NO_ABBREVIATION}[\"')\]\u201d\u2019]*+(?=\s++[^a-z])"
+    r"|(?:(?<=\r)\n?+|(?<=\n))[^\S\r\n]*+[\r\n]|(?<=[\f\u2029]))"
+)
 
 
 def in_context(
@@ -25,19 +33,14 @@ def in_context(
     ('See Fig. 2 now.', 'title')
     """
     edges = {0, len(text), *(edge for section in sections for edge in (section.start, section.end))}
-    edges.update(found.end() for found in _END.finditer(text) if not _is_abbreviation(found))
+    edges.update(map(re.Match.end, _END.finditer(text)))
     bounds, starts = sorted(edges), [section.start for section in sections]
+    names = ["", *(section.name for section in sections)]
     placed = []
     for m in mentions:
-        start = max(bounds[bisect_right(bounds, m.start) - 1], m.start - REACH)
-        end = min(bounds[bisect_right(bounds, m.end - 1)], m.end + REACH)
-        place = bisect_right(starts, m.start) - 1
-        section = sections[place].name if place >= 0 else ""
-        placed.append(replace(m, sentence=text[start:end].strip(), section=section))
+        first, last = m.spans[0][0], m.spans[-1][1]
+        start = max(bounds[bisect_right(bounds, first) - 1], first - REACH)
+        end = min(bounds[bisect_right(bounds, last - 1)], last + REACH)
+        sentence, section = text[start:end].strip(), names[bisect_right(starts, first)]
+        placed.append(Mention(m.id, m.spans, m.label, m.text, m.score, m.reason, sentence, section))
     return placed
-
-
-def _is_abbreviation(stop: re.Match[str]) -> bool:
-    found = _LAST_WORD.search(stop.string[max(stop.start() - 6, 0) : stop.start()])
-    word = found[0].lower() if found and stop[0][0] == "." else ""
-    return word in ABBREVIATIONS or word in ("e.g", "i.e")

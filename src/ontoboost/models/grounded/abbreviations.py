@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -129,6 +130,7 @@ def _short_first(text: str, words: Words) -> Iterator[_Definition]:
             yield short, stop, long, long_stop
 
 
+@lru_cache(maxsize=2**14)
 def _is_short_form(text: str) -> bool:
     """`Smith` and `Fig2` are not; `NE`, `mRNA`, `Shh` and `bp` may be."""
     letters = sum(map(str.isalpha, text))

@@ -6,7 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from ontoboost.columns.keys import Flags, Floats, Keys, look_up
+from ontoboost.columns.directory import Directory
+from ontoboost.columns.keys import Flags, Floats, Keys
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.candidates import Candidates, find_candidates
 from ontoboost.models.grounded.choice import least_scores
@@ -56,11 +57,11 @@ class Appraiser:
             start, stop = stop, stop + len(list(own))
             self._scorers.append((scorers[head], (start, stop)))
         known = [scorers[role.head].frequencies for role in roles]
-        self._words = np.unique(np.concatenate([np.zeros(0, np.uint64), *(k.word for k in known)]))
-        self._rows = np.arange(len(self._words)) + 1
-        self._shares = np.zeros((len(self._words) + 1, len(roles)), np.float32)
+        words = np.sort(np.concatenate([np.zeros(0, np.uint64), *(table.word for table in known)]))
+        self._words = Directory.of(words)
+        self._shares = np.zeros((len(self._words.keys), len(roles)), np.float32)
         for part, table in enumerate(known):
-            self._shares[self._words.searchsorted(table.word) + 1, part] = table.share
+            self._shares[self._words.places(table.word), part] = table.share
 
     def appraise(self, block: Block) -> Appraisal | None:
         words, index, concepts = block.words, self._tables.index, self._tables.concepts
@@ -70,7 +71,7 @@ class Appraiser:
         unfit = self._general[found.part] & loose & ~stands_alone(found, words)
         if not len(rows := np.flatnonzero(self._searched[found.part, found.concept] & ~unfit)):
             return None
-        usage = Usage(look_up(self._words, self._rows, words.folded), self._shares)
+        usage = Usage(self._words.places(words.folded), self._shares)
         columns = match_features(found, words, index, concepts, usage)
         found, columns = found[rows], {name: column[rows] for name, column in columns.items()}
         sure = sure_variants(found, words, index, columns)
@@ -78,7 +79,7 @@ class Appraiser:
         traits = trait_keys(found, words, index, concepts)
         counts = np.zeros((*traits.shape, 2), np.float32)
         trained = np.flatnonzero(self.trained[found.part])
-        counts[trained] = self._tables.tallies.of(traits[trained], found.part[trained])
+        counts[trained] = self._tables.ledger.look_up(traits[trained], found.part[trained])
         columns |= tally_features(counts)
         scores, passed = self._score(found, words, columns)
         return Appraisal(found, columns, traits, counts, sure, floors, scores, passed)

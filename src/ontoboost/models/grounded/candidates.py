@@ -12,7 +12,6 @@ from ontoboost.columns.keys import (
     among,
     firsts,
     holds,
-    matching,
     mix,
     ranges,
     running,
@@ -91,7 +90,7 @@ def find_candidates(
 ) -> Candidates:
     """`units` gives each word's unit of training text, whose own names and rewrites are unused."""
     runs, entries = find_runs(text, words, index, units), index.entries
-    owners, entry = matching(entries.bag, runs.bag)
+    owners, entry = index.bags.matching(runs.bag)
     name = entries.name[entry].astype(np.int64)
     part, shortened = index.names.part[name].astype(np.int64), entries.omitted[entry, 0] > 0
     changed, own = ((runs.edit != PLAIN) | (runs.gap > 0))[owners], runs.part[owners]

@@ -29,13 +29,15 @@ class Kinship(Table):
 
 @dataclass(frozen=True)
 class Concepts:
-    """A concept's number is its place here. `aliases` are the keys of every id that resolves."""
+    """A concept's number is its place here. `aliases` are the keys of every id that resolves.
+    `parent_keys` has the largest key among each one's parents, or 0."""
 
     ids: Strings
     labels: Strings
     keys: Keys
     kinship: Kinship
     children: Array
+    parent_keys: Keys
     aliases: Keys
     alias_concepts: Array
 
@@ -75,10 +77,13 @@ def list_concepts(ontology: Ontology, numbers: dict[str, int]) -> Concepts:
         steps = reached.steps[owners] + 1
         reached = _distinct(Kinship(reached.concept[owners], parent[rows], steps))
         found = Kinship.join([found, reached])
+    keys, parent_keys = keys_of(numbers), np.zeros(len(numbers), np.uint64)
+    np.maximum.at(parent_keys, child[child != parent], keys[parent[child != parent]])
     return Concepts(
         ids=Strings.of(numbers),
         labels=Strings.of(ontology[id].label for id in numbers),
-        keys=keys_of(numbers),
+        keys=keys,
+        parent_keys=parent_keys,
         kinship=_distinct(found),
         children=np.bincount(parent, minlength=len(numbers)).astype(np.int32),
         aliases=keys_of(aliases),

@@ -5,6 +5,7 @@ A lemma or a root is a key, and need not be a word. Saved models depend on these
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
@@ -26,18 +27,20 @@ _BRITISH = [
         (r"^grey", "gray"),
     )
 ]
+# Few words hold any of these, and the others are spared the rules.
+_MAY_BE_BRITISH = re.compile(r"[ao]e|our|[bt]re|is[aei]|ll[ei]|logue|sulph|leuco|grey")
 _PLURALS = {"mice": "mouse", "teeth": "tooth", "feet": "foot", "ova": "ovum", "axes": "axis"}
 # V and X are more often letters.
 _ROMAN = ("", "i", "ii", "iii", "iv", "", "vi", "vii", "viii", "ix", "", "xi", "xii", "xiii")
 _NUMERALS = {roman: str(value) for value, roman in enumerate(_ROMAN) if roman}
 _NUMBER = [
-    (re.compile(pattern), singular)
-    for pattern, singular in (
-        (r"(?<=..)ies$", "y"),
-        (r"(?<=..)mata$", "ma"),
-        (r"(?:(?<=....)|(?<=..x))es$|(?<=..[^siu])s$", ""),
-        (r"(?<=.[^l])[ei]x$", "ic"),
-        (r"(?:(?<=..[rl]i)|(?<=zo))on$", "a"),
+    (last, re.compile(pattern), singular)
+    for last, pattern, singular in (
+        ("ies", r"(?<=..)ies$", "y"),
+        ("mata", r"(?<=..)mata$", "ma"),
+        ("s", r"(?:(?<=....)|(?<=..x))es$|(?<=..[^siu])s$", ""),
+        ("x", r"(?<=.[^l])[ei]x$", "ic"),
+        ("on", r"(?:(?<=..[rl]i)|(?<=zo))on$", "a"),
     )
 ]
 _LATIN_ENDING = re.compile(r"(?!...e$)(.*[aeiouy].*[^aeiou]|.{3,}[eio])(?:us|is|um|ae|a|i|e)")
@@ -85,7 +88,7 @@ _STEM_CHANGES = {
     "enc": "ent",
     "anc": "ant",
 }
-_STEM_END = re.compile(f"(?:{'|'.join(_STEM_CHANGES)})$")
+_STEM_ENDS = tuple(sorted(_STEM_CHANGES, key=len, reverse=True))
 _DOUBLED = re.compile(r"(?<=..)([a-z])\1+$")
 
 # How a word ends says what part it plays. The order is that of the feature: nouns come first.
@@ -114,7 +117,7 @@ def fold(word: str) -> str:
     if not (word.isascii() and word.isalnum()):
         plain = unicodedata.normalize("NFKD", word).lower().translate(_SYMBOLS)
         word = "".join(filter(str.isalnum, plain)) or word
-    for pattern, american in _BRITISH:
+    for pattern, american in _BRITISH if _MAY_BE_BRITISH.search(word) else ():
         word = pattern.sub(american, word)
     return word
 
@@ -124,6 +127,7 @@ def bare_acronym(word: str) -> str:
     return word[:-1] if len(word) > 2 and word[-1] == "s" and word[-2].isupper() else word
 
 
+@lru_cache(maxsize=16)
 def lemma(folded: str) -> str:
     """The same for a singular and its plural, and for a number in Roman and Arabic numerals.
 
@@ -131,9 +135,10 @@ def lemma(folded: str) -> str:
     True
     """
     word = _PLURALS.get(folded) or _NUMERALS.get(folded, folded)
-    for pattern, singular in _NUMBER:
-        word = pattern.sub(singular, word)
-    latin = _LATIN_ENDING.fullmatch(word)
+    for last, pattern, singular in _NUMBER:
+        if word.endswith(last) and (found := pattern.search(word, len(word) - 4)):
+            word = word[: found.start()] + singular
+    latin = word.endswith(("us", "is", "um", "a", "i", "e")) and _LATIN_ENDING.fullmatch(word)
     return latin[1] if latin else word
 
 
@@ -143,15 +148,21 @@ def root(folded: str) -> str:
     >>> root("transcribed") == root("transcriptional"), root("mitotic") == root("mitosis")
     (True, True)
     """
-    word = _GREEK_ADJECTIVE.sub("s", lemma(_IRREGULAR.get(folded, folded)))
-    while (shorter := _SUFFIX.sub("", word)) != word:
-        word = shorter
+    word = lemma(_IRREGULAR.get(folded, folded))
+    if "tic" in word:
+        word = _GREEK_ADJECTIVE.sub("s", word)
+    while suffix := _SUFFIX.search(word, len(word) - 4):
+        word = word[: suffix.start()]
     if len(word) > 4 and word.endswith("ul"):
         word = word[:-2] + "l"
-    word = _DOUBLED.sub(r"\1", word)
-    return _STEM_END.sub(lambda end: _STEM_CHANGES[end[0]], word)
+    if word[-2:-1] == word[-1:]:
+        word = _DOUBLED.sub(r"\1", word)
+    if word.endswith(_STEM_ENDS):
+        end = next(end for end in _STEM_ENDS if word.endswith(end))
+        word = word.removesuffix(end) + _STEM_CHANGES[end]
+    return word
 
 
 def ending(folded: str) -> int:
-    found = _ENDING.search(folded, 2)
+    found = _ENDING.search(folded, max(len(folded) - 5, 2))
     return (found.lastindex or 0) - 1 if found else BARE

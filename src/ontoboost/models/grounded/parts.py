@@ -12,7 +12,7 @@ from ontoboost.models.grounded.concepts import Concepts
 from ontoboost.models.grounded.index import Index, Listing
 from ontoboost.models.grounded.model import Head
 from ontoboost.models.grounded.names import REMEMBERED, Name
-from ontoboost.models.grounded.tallies import Tallies
+from ontoboost.models.grounded.tallies import Ledger, Tallies
 
 # Concepts compete only within a part. A smaller family shares its part with the other small ones.
 _OWN_PART = 1000
@@ -48,7 +48,7 @@ class Tables:
     concepts: Concepts
     index: Index
     reported: Flags
-    tallies: Tallies
+    ledger: Ledger
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ class Division:
 def join_parts(catalogue: Catalogue, parts: Sequence[Part]) -> Division:
     index = catalogue.index(*(part.listing for part in parts))
     reported = np.array([part.reported for part in parts] or [catalogue.flags(())])
-    tallies = Tallies.of_parts([part.tallies for part in parts])
-    return Division([p.role for p in parts], Tables(catalogue.concepts, index, reported, tallies))
+    ledger = Ledger.of([part.tallies for part in parts])
+    return Division([p.role for p in parts], Tables(catalogue.concepts, index, reported, ledger))
 
 
 def divide(catalogue: Catalogue, heads: Sequence[Head], *, whole: bool, foreign: bool) -> Division:

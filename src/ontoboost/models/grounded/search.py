@@ -64,7 +64,7 @@ class Runs(Table):
 
 
 def find_runs(text: str, words: Expanded, index: Index, units: Array | None = None) -> Runs:
-    """The runs whose bag may be in the index."""
+    """The runs whose bag is in the index."""
     search = _Search(text, words, index)
     tails, cuts, parts = tail_readings(text, words, index, units)
     none = np.zeros(len(tails), np.int64)
@@ -128,8 +128,8 @@ class _Search:
         first, ends, bag, change, gap, resume = columns
         edit = np.append(readings.edit, PLAIN)[change]
         # One word for another is no evidence of a name.
-        wanted = words.closes[ends - 1] & ((ends - first > 1) | (edit < 0))
-        rows = np.flatnonzero(wanted & may_hold(index.complete, bag))
+        rows = np.flatnonzero(words.closes[ends - 1] & ((ends - first > 1) | (edit < 0)))
+        rows = rows[index.bags.holds(bag[rows])]
         (first, ends, bag, change, gap, resume), edit = (c[rows] for c in columns), edit[rows]
         edited = np.where(change < 0, first, readings.first[change])
         part = np.full(len(rows), ANY_PART)

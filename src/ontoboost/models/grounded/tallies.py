@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ontoboost.columns.directory import Directory
 from ontoboost.columns.keys import Array, Floats, Keys, groups, key_of, look_up, mix
 from ontoboost.columns.tables import Table
 from ontoboost.models.grounded.abbreviations import Expanded
@@ -59,17 +60,6 @@ class Tallies(Table):
     def empty(cls) -> "Tallies":
         return cls(np.zeros(0, np.uint64), np.zeros(0, np.uint64), np.zeros((0, 2), np.float32))
 
-    @classmethod
-    def of_parts(cls, parts: Sequence["Tallies"]) -> "Tallies":
-        """One table, in which a part's number is added to its keys."""
-        moved = (replace(part, key=part.key + np.uint64(n)) for n, part in enumerate(parts))
-        joined = cls.join([cls.empty(), *moved])
-        return joined[np.argsort(joined.key)]
-
-    def of(self, traits: Keys, parts: Array) -> Floats:
-        keys = traits + parts.astype(np.uint64)[:, None]
-        return look_up(self.key, self.counts, keys.ravel()).reshape(*traits.shape, 2)
-
     def moved(self, successors: Mapping[int, int]) -> "Tallies":
         """For another release, in which some concepts' keys have these successors."""
         old = np.array(sorted(successors), np.uint64)
@@ -77,6 +67,25 @@ class Tallies(Table):
         shift = look_up(old, new - old, self.concept)
         key, examples, group = np.unique(self.key + shift, return_index=True, return_inverse=True)
         return Tallies(key, (self.concept + shift)[examples], _sums(group, self.counts))
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """The tallies of all parts, with a part's number added to its keys. The last counts are 0."""
+
+    directory: Directory
+    counts: Floats
+
+    @classmethod
+    def of(cls, parts: Sequence[Tallies]) -> "Ledger":
+        moved = (replace(part, key=part.key + np.uint64(n)) for n, part in enumerate(parts))
+        joined = Tallies.join([Tallies.empty(), *moved])
+        keys, rows = np.unique(joined.key, return_index=True)
+        return cls(Directory.of(keys), np.pad(joined.counts[rows], ((0, 1), (0, 0))))
+
+    def look_up(self, traits: Keys, parts: Array) -> Floats:
+        places = self.directory.places((traits + parts.astype(np.uint64)[:, None]).ravel())
+        return self.counts.take(places, axis=0).reshape(*traits.shape, 2)
 
 
 def trait_keys(found: Candidates, words: Expanded, index: Index, concepts: Concepts) -> Keys:
@@ -94,10 +103,6 @@ def trait_keys(found: Candidates, words: Expanded, index: Index, concepts: Conce
     rewrite[found.edit >= 0] = mix(index.rewrites.said[rows], index.rewrites.meant[rows])
     omitted = index.entries.omitted[found.entry].sum(axis=1)
     loose = mix((found.edits > gapped) | found.established)
-    parent = np.zeros(len(found), np.uint64)
-    owners, rows = concepts.kinship.of(found.concept)
-    direct = concepts.kinship.steps[rows] == 1
-    np.maximum.at(parent, owners[direct], concepts.keys[concepts.kinship.ancestor[rows[direct]]])
     keys = np.stack(
         [
             mix(found.total(words.form), how),
@@ -119,7 +124,7 @@ def trait_keys(found: Candidates, words: Expanded, index: Index, concepts: Conce
             mix(omitted, words.root[last]) * (omitted > 0),
             mix(words.folded[found.gap - 1], words.folded[found.gap], kinds[found.gap]) * gapped,
             mix(words.folded[found.resume], kinds[found.resume]) * gapped,
-            mix(parent, loose),
+            mix(concepts.parent_keys[found.concept], loose),
         ],
         axis=1,
     )
@@ -164,11 +169,11 @@ def is_new(counts: Floats, trait: str = "concept_lemmas") -> Array:
 
 def tally_features(counts: Floats) -> Columns:
     """Rounded, and for large counts coarsely: what is left out must not show in the remainder."""
-    columns = {}
+    right, seen = np.ascontiguousarray(counts.transpose(2, 1, 0))
+    odds = np.round(np.log((right + 0.1) / (np.maximum(seen - right, 0) + 0.3)) * 2) / 2
+    sizes, columns = np.round(np.log2(right + 1)), {}
     for place, trait in enumerate(TRAITS):
-        right, seen = counts[:, place, 0], counts[:, place, 1]
-        odds = np.log((right + 0.1) / (np.maximum(seen - right, 0) + 0.3))
-        columns[f"{trait}_odds"] = np.round(odds * 2) / 2
+        columns[f"{trait}_odds"] = odds[place]
         if place < 7 or trait in ("rewrite", "omitted"):
-            columns[f"{trait}_right"] = np.round(np.log2(right + 1))
+            columns[f"{trait}_right"] = sizes[place]
     return columns

@@ -1,21 +1,28 @@
 """What each word may be read as: its own root, and at the price of an edit, others."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from ontoboost.columns.keys import Array, Ints, Keys, holds, key_of, keys_of, matching, may_hold
+from ontoboost.columns.keys import (
+    Array,
+    Ints,
+    Keys,
+    distinct,
+    holds,
+    keys_of,
+    may_hold,
+    ranges,
+    running,
+)
 from ontoboost.columns.tables import Table
-from ontoboost.models.grounded import morphology
 from ontoboost.models.grounded.abbreviations import Expanded
-from ontoboost.models.grounded.index import SHORTEST_TAIL, Index, Tails
-from ontoboost.models.grounded.words import HYPHEN, NUMBER, PREFIX, SPACE
+from ontoboost.models.grounded.index import Index
+from ontoboost.models.grounded.tails import CUTS, SHORTEST_TAIL
+from ontoboost.models.grounded.words import HYPHEN, LONGEST_REDUCED, NUMBER, PREFIX, SPACE, root_key
 
 # An edit from 0 up is a row of the index's rewrites.
 PLAIN, TAIL, SHORT_FORM = -1, -2, -3
-_CUTS = range(2, 12)
-_LONGEST = 64
 _NUMERALS = np.sort(keys_of(map(str, range(1, 14))))
 
 
@@ -43,7 +50,9 @@ def plain_readings(text: str, words: Expanded, index: Index) -> Readings:
     at = np.flatnonzero(words.role[:-1] == PREFIX)
     at = at[(words.gap[at + 1] == SPACE) & (words.short[at] == 0) & (words.short[at + 1] == 0)]
     edges = np.stack([words.start[at], words.end[at], words.start[at + 1], words.end[at + 1]], 1)
-    roots = np.fromiter((_root(text[a:b] + text[c:d]) for a, b, c, d in edges.tolist()), np.uint64)
+    roots = np.fromiter(
+        (root_key(text[a:b] + text[c:d]) for a, b, c, d in edges.tolist()), np.uint64
+    )
     known = np.flatnonzero(may_hold(index.growing, words.root))
     return _by_word(_readings(known, 1, words.root[known], PLAIN), _readings(at, 2, roots, PLAIN))
 
@@ -59,9 +68,7 @@ def _rewritten(words: Expanded, index: Index) -> Readings:
     pairs = singles[:-1][(np.diff(singles) == 1) & (words.gap[singles[1:]] <= HYPHEN)]
     first = np.concatenate([singles, pairs])
     said = np.concatenate([words.root[singles], words.root[pairs] + words.root[pairs + 1]])
-    asked = np.flatnonzero(may_hold(index.reworded, said))
-    owners, rows = matching(index.rewrites.said, said[asked])
-    owners = asked[owners]
+    owners, rows = index.said.matching(said)
     return _readings(first[owners], 1 + (owners >= len(singles)), index.rewrites.meant[rows], rows)
 
 
@@ -81,37 +88,22 @@ def tail_readings(
     With each comes how many characters are cut, and the part whose mention it is.
     """
     tails = index.tails
-    fit = (words.letters >= _CUTS[0] + SHORTEST_TAIL) & (words.letters < _LONGEST)
+    fit = (words.letters >= CUTS[0] + SHORTEST_TAIL) & (words.letters < LONGEST_REDUCED)
     long = np.flatnonzero(fit & (words.short == 0) & (len(tails.words) > 0))
-    forms, examples = np.unique(words.form[long], return_index=True)
-    spans = zip(
-        words.start[long[examples]].tolist(), words.end[long[examples]].tolist(), strict=True
-    )
+    examples, types = distinct(words.form[long])
+    starts, ends = words.start[long[examples]].tolist(), words.end[long[examples]].tolist()
     endings = tails.endings
     found = [
         (number, *tail)
-        for number, (start, end) in enumerate(spans)
+        for number, end in enumerate(ends)
         if text[end - SHORTEST_TAIL : end].lower() in endings
-        for tail in _tails_of(text[start:end].lower(), tails)
+        for tail in tails.of(text[starts[number] : end].lower())
     ]
     number, cut, row, root = np.array(found, np.uint64).reshape(-1, 4).T
-    owners, rows = matching(forms[number], words.form[long])
+    bounds = running(np.bincount(number.astype(np.int64), minlength=len(examples)))
+    owners, rows = ranges(bounds[types], bounds[types + 1])
     if units is not None:
         foreign = tails.unit[row[rows]] != units[long[owners]]
         owners, rows = owners[foreign], rows[foreign]
     readings = _readings(long[owners], 1, root[rows], TAIL)
     return readings, cut[rows].astype(np.int64), tails.part[row[rows]].astype(np.int64)
-
-
-def _tails_of(word: str, tails: Tails) -> list[tuple[int, int, int]]:
-    """The longest of each part: its cut, its row and its root."""
-    found: dict[int, tuple[int, int, int]] = {}
-    for cut in () if word.startswith("pseudo") else _CUTS:  # a pseudogene is no gene
-        for row in tails.rows.get(word[cut:], ()):
-            found.setdefault(tails.part[row], (cut, row, _root(word[cut:])))
-    return list(found.values())
-
-
-@lru_cache(maxsize=2**14)
-def _root(word: str) -> int:
-    return key_of(morphology.root(morphology.fold(word[:_LONGEST])))

@@ -5,14 +5,23 @@ two words is kept as flags.
 """
 
 import re
-import struct
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
 
-from ontoboost.columns.keys import Array, Flags, Ints, Keys, key_of, keys_of, ranges
+from ontoboost.columns.keys import (
+    Array,
+    Flags,
+    Ints,
+    Keys,
+    among,
+    distinct,
+    key_bytes,
+    key_of,
+    keys_of,
+)
 from ontoboost.columns.tables import Table
 from ontoboost.models.grounded import morphology
 
@@ -81,7 +90,7 @@ _NUMBERED = keys_of(["type", "class", "complex", "group", "phase", "stage", "gra
 _V, _FIVE = keys_of(["v", "5"])
 _PLACE_KEYS = keys_of(map(str, range(64)))
 # No word of a language is longer. A sequence or an address is, and is not worth reducing.
-_LONGEST_REDUCED = 64
+LONGEST_REDUCED = 64
 
 
 @dataclass(frozen=True)
@@ -113,34 +122,39 @@ def split_words(text: str) -> Words:
     ([0, 2, 11, 12, 13, 14], True)
     """
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    kinds = _ASCII[np.minimum(codes, 127)]
+    kinds = _ASCII.take(codes, mode="clip")
     rare = np.flatnonzero(codes > 127)
-    distinct, places = np.unique(codes[rare], return_inverse=True)
-    kinds[rare] = np.array([_kind(chr(code)) for code in distinct.tolist()], np.uint16)[places]
+    others, places = np.unique(codes[rare], return_inverse=True)
+    kinds[rare] = np.array([_kind(chr(code)) for code in others.tolist()], np.uint16)[places]
 
     _read_hyphens(text, kinds)
-    inside = np.pad(kinds & _WORD, 1)
+    inside = _padded(kinds & _WORD, 1)
     cut = (inside[1:] != inside[:-1]) | (inside[1:] == _ALONE)
     start, end = np.flatnonzero(cut & (inside[1:] > 0)), np.flatnonzero(cut & (inside[:-1] > 0))
     if not len(start):
         return Words(start, end, kinds[:0], *(np.zeros(0, _TYPE[n]) for n in _TYPE.names or ()))
 
-    owners, characters = ranges(start, end)
-    weighted = codes[characters] * _PLACE_KEYS[(characters - start[owners]) & 63]
-    spelling = np.add.reduceat(weighted, np.cumsum(end - start) - (end - start))
-    _, examples, types = np.unique(spelling, return_index=True, return_inverse=True)
+    # The sum of a word's characters, each times a key of its place in the word.
+    places = np.arange(start[0], len(codes)) - start.repeat(np.diff(start, append=len(codes)))
+    weighted = _PLACE_KEYS[places & 63] * (codes * (inside[1:-1] > 0))[start[0] :]
+    spelling = np.add.reduceat(weighted, start - start[0])
+    examples, types = distinct(spelling)
     spans = zip(start[examples].tolist(), end[examples].tolist(), strict=True)
     described = np.frombuffer(b"".join([_describe(text[a:b]) for a, b in spans]), _TYPE)
     columns = (described[name][types] for name in _TYPE.names or ())
     words = Words(start, end, _gaps(codes, kinds, start), *columns)
-    fives = 1 + np.flatnonzero((words.folded[1:] == _V) & np.isin(words.folded[:-1], _NUMBERED))
+    fives = 1 + np.flatnonzero((words.folded[1:] == _V) & among(words.folded[:-1], _NUMBERED))
     words.root[fives] = words.lemma[fives] = _FIVE
     return words
 
 
+def _padded(kinds: Array, size: int) -> Array:
+    return np.concatenate([np.zeros(size, kinds.dtype), kinds, np.zeros(size, kinds.dtype)])
+
+
 def _read_hyphens(text: str, kinds: Array) -> None:
     """After a prefix a hyphen is part of the word, and in `(-)` it is a word."""
-    padded = np.pad(kinds, 3)
+    padded = _padded(kinds, 3)
     places = np.flatnonzero(kinds == HYPHEN)
     before, after = padded[places + 2], padded[places + 4]
     kinds[places[(before == OPEN) & (after == CLOSE)]] = _ALONE
@@ -181,17 +195,25 @@ def _kind(char: str) -> int:
 _ASCII = np.array([_kind(chr(code)) for code in range(128)], np.uint16)
 
 
+@lru_cache(maxsize=2**14)
+def root_key(word: str) -> int:
+    return key_of(morphology.root(morphology.fold(word[:LONGEST_REDUCED])))
+
+
 @lru_cache(maxsize=2**17)
 def _describe(word: str) -> bytes:
     # The s of an acronym's plural is no part of its shape or its lemma.
     bare = morphology.bare_acronym(word)
     folded = lemma = root = word.lower()
-    if len(word) <= _LONGEST_REDUCED:
-        folded, singular = morphology.fold(word), morphology.fold(bare)
+    if len(word) <= LONGEST_REDUCED:
+        folded = morphology.fold(word)
+        singular = folded if bare is word else morphology.fold(bare)
         lemma, root = morphology.lemma(singular), morphology.root(singular)
-    if len(bare) > 1:
+    if not bare.isalnum():
         bare = _PREFIXED.sub("", bare)
-    if bare.isdigit():
+    if bare.islower():
+        shape = LOWER
+    elif bare.isdigit():
         shape = NUMBER
     elif bare.isupper():
         shape = UPPER
@@ -202,6 +224,10 @@ def _describe(word: str) -> bytes:
     role = _ROLES.get(folded, CONTENT)
     if shape in (MIXED, UPPER) and folded not in _IN_TITLES:
         role = CONTENT
-    keys = map(key_of, (root, lemma, folded, word))
-    ending = morphology.ending(folded[-_LONGEST_REDUCED:])
-    return struct.pack("<4Q4B", *keys, role, shape, ending, min(len(bare), 255))
+    form_key = key_bytes(word)
+    folded_key = form_key if folded == word else key_bytes(folded)
+    lemma_key = folded_key if lemma == folded else key_bytes(lemma)
+    root_key = lemma_key if root == lemma else key_bytes(root)
+    ending = morphology.ending(folded[-LONGEST_REDUCED:])
+    flags = bytes((role, shape, ending, min(len(bare), 255)))
+    return b"".join((root_key, lemma_key, folded_key, form_key, flags))
