@@ -3,13 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ontoboost.annotate import load
-from ontoboost.document import Mention
-from ontoboost.errors import OntoboostError
-from ontoboost.ontology import Ontology, read_obo, read_ontology
-
 if TYPE_CHECKING:
+    from ontoboost.annotate import load
     from ontoboost.arrays import boost_arrays, tune_arrays
+    from ontoboost.document import Mention
+    from ontoboost.errors import OntoboostError
+    from ontoboost.ontology import Ontology, read_obo, read_ontology
     from ontoboost.suite_generation import generate_suite
     from ontoboost.suite_running import run_suite
     from ontoboost.suites.case import Case
@@ -27,9 +26,15 @@ __all__ = [
     "run_suite",
     "tune_arrays",
 ]
-# These are imported when they are first used, so that tagging starts sooner.
+# These are imported when they are first used, so that each command starts sooner.
 _HOMES = {
     "Case": "suites.case",
+    "Mention": "document",
+    "OntoboostError": "errors",
+    "Ontology": "ontology",
+    "load": "annotate",
+    "read_obo": "ontology",
+    "read_ontology": "ontology",
     "boost_arrays": "arrays",
     "generate_suite": "suite_generation",
     "run_suite": "suite_running",

@@ -1,15 +1,21 @@
 """A tagger with what follows it: corrections, and each mention's sentence and section."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 from ontoboost.data.context import in_context
 from ontoboost.document import Document, Mention
-from ontoboost.models.corrections import read_corrections
-from ontoboost.models.tagger import Tagger
 from ontoboost.ontology import Ontology
+
+# About as much text as is tagged together.
+CHUNK_CHARACTERS = 150_000
+
+
+class Tagger(Protocol):
+    def annotate_all(self, texts: Sequence[str]) -> list[list[Mention]]:
+        """The mentions in each text, in order. `text[start:end]` is each span's own characters."""
 
 
 class Mentions(list[Mention]):
@@ -39,7 +45,11 @@ class Annotator:
             tops = {self.ontology.resolve(branch) for branch in branches}
             return not branches or not tops.isdisjoint(self.ontology.subsumers(id))
 
-        self._corrections = corrections and read_corrections(corrections, self.ontology, wanted)
+        self._corrections = None
+        if corrections:
+            from ontoboost.models.corrections import read_corrections
+
+            self._corrections = read_corrections(corrections, self.ontology, wanted)
 
     @cached_property
     def ontology(self) -> Ontology:
@@ -50,12 +60,40 @@ class Annotator:
         """The mentions in `text`, in order. `text[start:end]` is each span's own characters."""
         return Mentions(self.tag(Document("", text)).mentions, text)
 
+    def annotate_many(self, texts: Iterable[str]) -> Iterator[Mentions]:
+        """What `annotate` gives for each text, as a stream. Short texts go several times faster."""
+        if isinstance(texts, str):
+            raise TypeError("annotate_many takes many texts. For one, call annotate.")
+        texts = iter(texts)
+        while True:
+            documents, size = [], 0
+            for text in texts:
+                documents.append(Document("", text))
+                if (size := size + weight_of(len(text))) >= CHUNK_CHARACTERS:
+                    break
+            if not documents:
+                return
+            yield from (Mentions(d.mentions, d.text) for d in self.tag_together(documents))
+
     def tag(self, document: Document) -> Document:
-        text, searched = document.text, _parted(document)
-        mentions = self._tagger.annotate(searched)
-        if self._corrections:
-            mentions = self._corrections.apply(text, searched, mentions)
-        return replace(document, mentions=tuple(in_context(text, document.sections, mentions)))
+        return self.tag_together([document])[0]
+
+    def tag_together(self, documents: Sequence[Document]) -> list[Document]:
+        searched = [_parted(document) for document in documents]
+        tagged = []
+        for d, text, mentions in zip(
+            documents, searched, self._tagger.annotate_all(searched), strict=True
+        ):
+            if self._corrections:
+                mentions = self._corrections.apply(d.text, text, mentions)
+            placed = tuple(in_context(d.text, d.sections, mentions) if mentions else ())
+            tagged.append(Document(d.id, d.text, placed, d.sections))
+        return tagged
+
+
+def weight_of(characters: int) -> int:
+    """A document's part of a chunk. An empty one takes memory too."""
+    return characters + 50
 
 
 def _parted(document: Document) -> str:

@@ -16,6 +16,10 @@ class FileError(OntoboostError):
 
     def __init__(self, source: object, cause: str, line: int | None = None) -> None:
         super().__init__(f"{source}, line {line}: {cause}" if line else f"{source}: {cause}")
+        self._given = str(source), cause, line
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return FileError, self._given
 
 
 @contextmanager

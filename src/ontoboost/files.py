@@ -195,12 +195,12 @@ def check_not_input(output: Path, *inputs: Path | None) -> None:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[tuple[Path, Path]]:
+def _writing(path: Path, workplace: Path | None = None) -> Iterator[tuple[Path, Path]]:
     """Yield the real target and an unused name beside it, which is cleared afterwards."""
     if path == Path("-"):
         raise FileError(path, "this output cannot go to standard output. Give it a name.")
     target = path.resolve()
-    scratch = target.parent / f".{target.name[:64]}.{secrets.token_hex(4)}.partial"
+    scratch = (workplace or target.parent) / f".{target.name[:64]}.{secrets.token_hex(4)}.partial"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         yield target, scratch
@@ -214,15 +214,18 @@ def _writing(path: Path) -> Iterator[tuple[Path, Path]]:
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[IO[bytes]]:
-    """Write `path` whole or not at all. A device or a pipe is written to, not replaced."""
+def atomic_file(path: Path, workplace: Path | None = None) -> Iterator[IO[bytes]]:
+    """Write `path` whole or not at all. A device or a pipe is written to, not replaced.
+
+    Until then the file lies beside `path`, or in `workplace`, which is on the same disk.
+    """
     if path.is_dir():
         raise FileError(path, "is a folder. Give a file name.")
     if path.exists() and not path.is_file():
         with path.open("wb") as stream:
             yield stream
         return
-    with _writing(path) as (target, scratch):
+    with _writing(path, workplace) as (target, scratch):
         with scratch.open("xb") as stream:
             if target.exists():
                 shutil.copymode(target, scratch)

@@ -2,15 +2,15 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Literal
+from typing import IO, Any, Literal
 
-from ontoboost.data.conll import write_conll
 from ontoboost.document import Document
-from ontoboost.errors import FileError, OntoboostError
+from ontoboost.errors import FileError, OntoboostError, require
 from ontoboost.files import atomic_file, atomic_folder, check_replaceable
 from ontoboost.formats import standoff, summary
 from ontoboost.formats.bioc import document_to_bioc
@@ -32,6 +32,7 @@ OutputFormat = Literal[
     "pubtator",
     "conll",
     "html",
+    "parquet",
 ]
 
 ENDINGS: dict[str, OutputFormat] = {
@@ -45,18 +46,69 @@ ENDINGS: dict[str, OutputFormat] = {
     ".pubtator": "pubtator",
     ".conll": "conll",
     ".html": "html",
+    ".parquet": "parquet",
 }
+# A document's part of these does not depend on the documents before it.
+JOINABLE = ("jsonl", "tsv", "csv", "pubtator", "conll", "parquet")
+_ROWS_AT_ONCE = 100
 _WITH_TEXT = ("brat", "bioc", "bioc-json", "pubtator", "conll", "html")
 
 
+@dataclass(frozen=True)
+class Rows:
+    """A joinable format. `render` makes the part for some documents, which `writer` takes."""
+
+    format: OutputFormat
+    summarised: bool
+
+    @classmethod
+    def of(cls, format: OutputFormat, *, summarised: bool) -> "Rows | None":
+        return cls(format, summarised) if format in JOINABLE else None
+
+    @property
+    def header(self) -> bytes:
+        return self._encoded([])
+
+    def render(self, documents: Sequence[Document]) -> Any:
+        if self.format == "parquet":
+            from ontoboost.formats.parquet import documents_to_batch
+
+            return documents_to_batch(documents)
+        return self._encoded(documents)[len(self.header) :]
+
+    @contextmanager
+    def writer(self, stream: IO[bytes]) -> Iterator[Callable[[Any], object]]:
+        if self.format == "parquet":
+            from ontoboost.formats.parquet import batch_writer
+
+            with batch_writer(stream) as write:
+                yield write
+        else:
+            stream.write(self.header)
+            yield stream.write
+
+    def _encoded(self, documents: Sequence[Document]) -> bytes:
+        if self.summarised:
+            pieces = summary.write_summary(documents, self.format)
+        else:
+            pieces = _rows(documents, self.format)
+        return "".join(pieces).encode(errors="replace")
+
+
 def choose_format(
-    format: OutputFormat | None, output: Path | None, *, summarised: bool
+    format: OutputFormat | None,
+    output: Path | None,
+    *,
+    summarised: bool,
+    default: OutputFormat = "table",
 ) -> OutputFormat:
     """Refuses what cannot be written, before any work is done."""
     ending = output.suffix.lower() if output else ""
     if ending == ".gz":
         raise FileError(output, "is not compressed as it is written. Pipe the output to gzip.")
-    format = format or ENDINGS.get(ending, "table")
+    format = format or ENDINGS.get(ending, default)
+    if format == "parquet":
+        require("pyarrow", "Parquet", "parquet")
     if summarised and format not in summary.FORMATS:
         raise OntoboostError(f"--summary is written as one of: {', '.join(summary.FORMATS)}.")
     if output and _is_folder(format, output):
@@ -87,12 +139,23 @@ def write_documents(
     if output and _is_folder(format, output):
         _write_folder(documents, format, output)
         return
+    if rows := Rows.of(format, summarised=summarised):
+        with opened_output(output) as stream, rows.writer(stream) as write:
+            while some := list(islice(documents, _ROWS_AT_ONCE)):
+                write(rows.render(some))
+        return
     if summarised:
         pieces = summary.write_summary(documents, format)
     else:
         pieces = _pieces(documents, format, ontology, explain=explain)
-    with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as stream:
+    with opened_output(output) as stream:
         stream.writelines(piece.encode(errors="replace") for piece in pieces)
+
+
+@contextmanager
+def opened_output(output: Path | None) -> Iterator[IO[bytes]]:
+    with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as stream:
+        yield stream
         stream.flush()
 
 
@@ -128,13 +191,17 @@ def _pieces(
         from ontoboost.reports.review import review_page
 
         return iter([review_page(documents, ontology())])
+    return documents_to_table(documents, explain=explain)
+
+
+def _rows(documents: Sequence[Document], format: OutputFormat) -> Iterator[str]:
     if format in ("tsv", "csv"):
         return write_mention_rows(documents, "\t" if format == "tsv" else ",")
-    if format == "table":
-        return documents_to_table(documents, explain=explain)
-    return {"jsonl": documents_to_jsonl, "pubtator": write_pubtator, "conll": write_conll}[format](
-        documents
-    )
+    if format == "conll":
+        from ontoboost.data.conll import write_conll
+
+        return write_conll(documents)
+    return documents_to_jsonl(documents) if format == "jsonl" else write_pubtator(documents)
 
 
 def _write_folder(documents: Iterator[Document], format: OutputFormat, folder: Path) -> None:

@@ -1,6 +1,7 @@
 """The commands `annotate`, `migrate` and `evaluate`."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -70,41 +71,84 @@ def annotate(
     ] = False,
     format: Format = None,
     output: Annotated[
-        Path | None, Option("--output", "-o", help="Default: standard output.")
+        str | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A file, or FOLDER/ for shards. Default: standard output.",
+        ),
     ] = None,
+    jobs: Annotated[
+        int | None,
+        Option(
+            "--jobs",
+            "-j",
+            min=1,
+            metavar="N",
+            help="Processes. Default: a core each, on large input.",
+        ),
+    ] = None,
+    ray: Annotated[
+        str | None,
+        Option(
+            metavar="ADDRESS",
+            help="Run on this Ray cluster, over the network: HOST:PORT, auto or local.",
+        ),
+    ] = None,
+    shard_size: Annotated[
+        int, Option(min=1, metavar="N", help="The most documents in a shard.")
+    ] = 10_000,
 ) -> None:
     """Tag documents with ontology concepts. The exit status is 3 if some were damaged."""
-    from ontoboost.annotate import Batch, load
+    from ontoboost.bulk.job import Job, Loading
+    from ontoboost.bulk.run import annotate_files
     from ontoboost.data.inputs import Reading, find_inputs
     from ontoboost.files import check_not_input
-    from ontoboost.models.saved import BUNDLED, model_files
-    from ontoboost.outputs import choose_format, write_documents
-    from ontoboost.progress import track
+    from ontoboost.outputs import choose_format
 
-    output = None if output == Path("-") else output
+    target = Path(output) if output and output != "-" else None
+    sharded = bool(
+        output
+        and target
+        and (output.endswith(("/", os.sep)) or target.is_dir() or (ray and not target.suffix))
+    )
+    format = choose_format(
+        format, target, summarised=summary, default="jsonl" if sharded else "table"
+    )
+    if format in ("brat", "bionlp"):  # their folders have a file a document
+        sharded = False
     reading = Reading(input_format, text_column, references)
-    paths = find_inputs(inputs, reading, output)
-    if output:
-        others = (*(ontology or ()), *(corrections or ()), params, *model_files(model or BUNDLED))
-        check_not_input(output, *paths, *others)
-    format = choose_format(format, output, summarised=summary)
-    annotator = load(
+    paths = find_inputs(inputs, reading, target)
+    loading = Loading(
         model,
-        ontology,
-        branches=split_commas(branch),
-        min_score=min_score,
-        params=params,
-        pipeline=pipeline,
-        moved=moved or (),
-        corrections=corrections or (),
+        ontology or (),
+        split_commas(branch),
+        min_score,
+        params,
+        pipeline,
+        moved or (),
+        corrections or (),
     )
-    batch = Batch(annotator, paths, reading)
-    documents = track(batch, "Tagging") if output or not sys.stdout.isatty() else batch
-    write_documents(
-        documents, format, output, lambda: annotator.ontology, summarised=summary, explain=explain
+    if target:
+        check_not_input(target, *paths, *loading.files())
+    if jobs == 1:
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+    tally = annotate_files(
+        Job(loading, reading, format, summary),
+        paths,
+        target,
+        sharded=sharded or bool(ray and format == "parquet"),
+        jobs=jobs,
+        ray=ray,
+        shard_size=shard_size,
+        explain=explain,
+        progress=bool(target) or not sys.stdout.isatty(),
     )
-    if batch.damaged:
-        echo(f"Tagged {batch.tagged} documents, and passed over {batch.damaged} faults.", err=True)
+    if tally.faults:
+        echo(
+            f"Tagged {tally.documents} documents, and passed over {tally.faults} faults.", err=True
+        )
         raise Exit(3)
 
 

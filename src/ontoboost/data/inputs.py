@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal
 
-from ontoboost.data.conll import read_conll
 from ontoboost.document import Document
-from ontoboost.errors import FileError
+from ontoboost.errors import FileError, require
 from ontoboost.files import (
     MAX_LARGE_FILE,
     decode,
@@ -26,7 +25,7 @@ from ontoboost.formats import standoff
 from ontoboost.formats.delimited import read_mention_rows, read_text_rows
 from ontoboost.formats.jsonl import read_jsonl, read_jsonl_texts
 from ontoboost.formats.pubtator import read_pubtator
-from ontoboost.formats.records import Records, whole
+from ontoboost.formats.records import Pending, Records, parsed, whole
 
 InputFormat = Literal["text", "pubmed", "jats", "bioc", "bioc-json", "pubtator", "jsonl", "csv"]
 
@@ -130,6 +129,11 @@ def read_documents(path: Path, reading: Reading, *, mentions: bool = False) -> R
 
     A fault that ends the file is yielded last, as that of a document is.
     """
+    return map(parsed, read_pending(path, reading, mentions=mentions))
+
+
+def read_pending(path: Path, reading: Reading, *, mentions: bool = False) -> Iterator[Pending]:
+    """As `read_documents`, with the parsing of XML left for later."""
     source, count = "stdin" if path == STANDARD_INPUT else path, 0
     try:
         with unpacked(sys.stdin.buffer, source) if path == STANDARD_INPUT else opened(path) as raw:
@@ -139,13 +143,17 @@ def read_documents(path: Path, reading: Reading, *, mentions: bool = False) -> R
             format = reading.format or detect(head, suffix_of(path), source)
             for record in _read(stream, format, source, stem_of(path), reading, mentions=mentions):
                 count += 1
-                if isinstance(record, Document) and _UNDECODED.search(record.text):
+                if isinstance(record, Document) and _is_undecoded(record.text):
                     record = FileError(source, f"document {record.id} is not UTF-8. Save it so.")
                 yield record
         if not count and format in ("bioc-json", "jats") and '"documents"' not in head:
             raise FileError(source, f"has no document in the format '{format}'.")
     except FileError as error:
         yield error
+
+
+def _is_undecoded(text: str) -> bool:
+    return not text.isascii() and bool(_UNDECODED.search(text))
 
 
 def _read(
@@ -156,7 +164,7 @@ def _read(
     how: Reading,
     *,
     mentions: bool,
-) -> Records:
+) -> Iterator[Pending]:
     if format == "text":
         return iter([Document(name, decode(stream, source))])
     if format == "pubmed":
@@ -191,7 +199,7 @@ def annotation_files(path: Path) -> list[Path]:
         return [path]
     if found := files_in(path, standoff.SUFFIXES):
         return found
-    suffixes = {*_SUFFIXES, *_CONLL}
+    suffixes = {*_SUFFIXES, *_CONLL, ".parquet"}
     inside = (p for p in files_in(path, {*suffixes, ".gz"}) if suffix_of(p) in suffixes)
     if found := [p for p in inside if suffix_of(p) != ".txt" or format_of(p) != "text"]:
         return found
@@ -204,7 +212,14 @@ def read_annotations(path: Path) -> Iterator[Document]:
         if file.suffix.lower() in standoff.SUFFIXES:
             yield standoff.read_standoff(file)
         elif suffix_of(file) in _CONLL:
+            from ontoboost.data.conll import read_conll
+
             yield from read_conll(file)
+        elif suffix_of(file) == ".parquet":
+            require("pyarrow", "Parquet", "parquet")
+            from ontoboost.formats.parquet import read_parquet
+
+            yield from read_parquet(file)
         else:
             format = format_of(file)
             if format in ("pubmed", "jats"):

@@ -3,7 +3,6 @@
 import json
 import re
 from bisect import bisect_right
-from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
@@ -134,7 +133,7 @@ def document_to_bioc(document: Document) -> Record:
     for number, m in enumerate(document.mentions, 1):
         infons = {"type": m.id.partition(":")[0], "identifier": m.id, "label": m.label}
         infons |= {} if m.score is None else {"score": str(round(m.score, 4))}
-        infons |= {"reason": json.dumps(asdict(rounded(m.reason)))} if m.reason else {}
+        infons |= {"reason": json.dumps(reason_to_record(m.reason))} if m.reason else {}
         place = max(bisect_right(starts, m.start) - 1, 0)
         passages[place]["annotations"].append(
             {
@@ -149,6 +148,14 @@ def document_to_bioc(document: Document) -> Record:
     return {"id": document.id, "infons": {}, "passages": passages, "relations": []}
 
 
-def rounded(reason: Reason) -> Reason:
-    others = (replace(other, score=round(other.score, 4)) for other in reason.alternatives)
-    return replace(reason, alternatives=tuple(others))
+def reason_to_record(reason: Reason) -> Record:
+    others = [
+        {"id": other.id, "label": other.label, "score": round(other.score, 4)}
+        for other in reason.alternatives
+    ]
+    return {
+        "matched": reason.matched,
+        "source": reason.source,
+        "rule": reason.rule,
+        "alternatives": others,
+    }

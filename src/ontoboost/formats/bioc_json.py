@@ -7,7 +7,7 @@ from typing import IO, Any
 import ijson
 
 from ontoboost.errors import FileError
-from ontoboost.files import MAX_TEXT_BYTES, Bounded
+from ontoboost.files import MAX_TEXT_BYTES, MB, Bounded
 from ontoboost.formats.bioc import Record, bioc_to_document
 from ontoboost.formats.records import Records
 
@@ -30,7 +30,9 @@ def _records(stream: IO[bytes], source: object) -> Iterator[Record]:
     own: Any = []
     key = ""
     try:
-        for event, value in ijson.basic_parse(bounded, multiple_values=True, use_float=True):
+        for event, value in ijson.basic_parse(
+            bounded, 2 * MB, multiple_values=True, use_float=True
+        ):
             if event == "map_key":
                 key = value
                 continue

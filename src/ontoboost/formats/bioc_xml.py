@@ -2,32 +2,35 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import IO
 
 from lxml import etree
 
+from ontoboost.document import Document
 from ontoboost.formats.bioc import Record, bioc_to_document
-from ontoboost.formats.records import Records
+from ontoboost.formats.records import Pending
 from ontoboost.formats.xml_records import raw_text, read_records
 
 _LISTS = ("passage", "sentence", "annotation")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def read_bioc_xml(stream: IO[bytes], source: object, *, mentions: bool) -> Records:
-    return read_records(
-        stream,
-        source,
-        "document",
-        rb"<id>([^<]{1,99})",
-        lambda element: bioc_to_document(element_to_record(element), mentions=mentions),
-    )
+def read_bioc_xml(stream: IO[bytes], source: object, *, mentions: bool) -> Iterator[Pending]:
+    read = partial(_read, mentions=mentions)
+    return read_records(stream, source, "document", rb"<id>([^<]{1,99})", read)
+
+
+def _read(element: etree._Element, *, mentions: bool) -> Document:
+    if not mentions:
+        etree.strip_elements(element, "annotation")
+    return bioc_to_document(element_to_record(element), mentions=mentions)
 
 
 def element_to_record(element: etree._Element) -> Record:
     """As BioC's JSON has it."""
     record: Record = {"infons": {}, "locations": [], **{f"{name}s": [] for name in _LISTS}}
-    for child in element.iterfind("*"):
+    for child in element.iterchildren("*"):
         if child.tag == "infon":
             record["infons"][child.get("key", "")] = raw_text(child)
         elif child.tag == "location":

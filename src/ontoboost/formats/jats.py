@@ -1,12 +1,13 @@
 """JATS, the XML of PubMed Central."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
 
 from lxml import etree
 
 from ontoboost.document import Document
-from ontoboost.formats.records import Records, join_sections
+from ontoboost.formats.records import Pending, join_sections
 from ontoboost.formats.xml_records import flowing, name_of, raw_text, read_records
 
 Parts = Iterator[tuple[str, str]]
@@ -38,17 +39,22 @@ _FLOATS = ("fig", "table-wrap", "supplementary-material")
 _IDS = ("pmid", "pmc", "pmcid", "doi")
 
 
-def read_jats(stream: IO[bytes], source: object, name: str, *, references: bool) -> Records:
-    """An article's id is its PMID, else its PMC id or DOI, else `name`."""
-
-    def read(article: etree._Element) -> Document:
-        ids = {e.get("pub-id-type"): e.text for e in article.iterfind("front/*/article-id")}
-        kind = next((kind for kind in _IDS if ids.get(kind)), "")
-        id = ids[kind].strip() if kind else name
-        parts = (part for part in _article(article) if references or part[0] != "references")
-        return join_sections(f"PMC{id}" if kind == "pmc" and id.isdigit() else id, parts)
-
+def read_jats(
+    stream: IO[bytes], source: object, name: str, *, references: bool
+) -> Iterator[Pending]:
+    read = partial(_read, name=name, references=references)
     return read_records(stream, source, "article", rb'pub-id-type="pmid">(\d+)', read)
+
+
+def _read(article: etree._Element, *, name: str, references: bool) -> Document:
+    """An article's id is its PMID, else its PMC id or DOI, else `name`."""
+    ids = {e.get("pub-id-type"): e.text for e in article.iterfind("front/*/article-id")}
+    kind = next((kind for kind in _IDS if ids.get(kind)), "")
+    id = ids[kind].strip() if kind else name
+    for listed in () if references else list(article.iter("ref-list")):
+        listed.clear(keep_tail=True)
+    parts = (part for part in _article(article) if references or part[0] != "references")
+    return join_sections(f"PMC{id}" if kind == "pmc" and id.isdigit() else id, parts)
 
 
 def _article(article: etree._Element) -> Parts:
@@ -77,9 +83,9 @@ def _block(element: etree._Element, section: str, *, top: bool) -> Parts:
         section = flowing(raw_text(element.find("label"))).rstrip(".:") or _BLOCKS[name]
     section = section if name in _FLOATS else _BLOCKS.get(name) or section
     if name == "tr":  # no mention crosses a tab
-        yield section, "\t".join(_spaced(cell) for cell in element.iterfind("*")).strip()
+        yield section, "\t".join(_spaced(cell) for cell in element.iterchildren("*")).strip()
     elif name == "def-item":  # as a legend defines an abbreviation
-        yield section, ", ".join(_spaced(part) for part in element.iterfind("*")) + "."
+        yield section, ", ".join(_spaced(part) for part in element.iterchildren("*")) + "."
     elif name == "ref":
         for field in element.iterfind("*//*"):  # its fields have no space between them
             field.tail = field.tail or " " * (name_of(field) not in ("italic", "sub", "sup"))
@@ -91,8 +97,11 @@ def _block(element: etree._Element, section: str, *, top: bool) -> Parts:
 
 
 def _inner_blocks(element: etree._Element) -> Iterator[etree._Element]:
-    for child in element.iterfind("*"):
-        yield from [child] if name_of(child) in _BLOCKS else _inner_blocks(child)
+    for child in element.iterchildren("*"):
+        if name_of(child) in _BLOCKS:
+            yield child
+        elif len(child):
+            yield from _inner_blocks(child)
 
 
 def _spaced(cell: etree._Element) -> str:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from typing import Any, Literal
 
 from pydantic import (
@@ -15,7 +14,7 @@ from pydantic import (
 
 from ontoboost.document import Document, Mention, Reason, Section, Span, covered_text, merge_spans
 from ontoboost.errors import FileError, validating
-from ontoboost.formats.bioc import rounded
+from ontoboost.formats.bioc import reason_to_record
 from ontoboost.formats.delimited import IDS, TEXTS, TITLES
 from ontoboost.formats.records import Records, join_sections
 from ontoboost.rows import Lines, plain_title
@@ -58,6 +57,16 @@ class DocumentRecord(BaseModel):
     sections: tuple[Section, ...] = ()
     mentions: list[MentionRecord]
 
+    def check(self, source: object, line: int | None = None) -> None:
+        if self.text and any(m.spans[-1][1] > len(self.text) for m in self.mentions):
+            raise FileError(source, "has an offset past the end of its text.", line)
+
+    def document(self) -> Document:
+        """Without the mentions that a curator rejected."""
+        text = self.text or ""
+        kept = (m.mention(text) for m in self.mentions if m.decision in (None, "accepted"))
+        return Document(self.id, text, tuple(kept), self.sections)
+
 
 _OBJECT, _SECTIONS = TypeAdapter(dict[str, Any]), TypeAdapter(tuple[Section, ...])
 
@@ -73,7 +82,7 @@ def document_to_record(document: Document) -> dict[str, Any]:
             "sentence": mention.sentence,
             "section": mention.section,
         }
-        | ({"reason": asdict(rounded(mention.reason))} if mention.reason else {})
+        | ({"reason": reason_to_record(mention.reason)} if mention.reason else {})
         for mention in document.mentions
     ]
     sections = [
@@ -85,7 +94,8 @@ def document_to_record(document: Document) -> dict[str, Any]:
 
 
 def documents_to_jsonl(documents: Iterable[Document]) -> Iterator[str]:
-    return (json.dumps(document_to_record(d), ensure_ascii=False) + "\n" for d in documents)
+    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+    return (encode(document_to_record(document)) + "\n" for document in documents)
 
 
 def read_annotated(lines: Lines, source: object) -> Iterator[DocumentRecord]:
@@ -93,17 +103,12 @@ def read_annotated(lines: Lines, source: object) -> Iterator[DocumentRecord]:
         if line.strip():
             with validating(source, _MENTIONS, number):
                 record = DocumentRecord.model_validate_json(line)
-            if record.text and any(m.spans[-1][1] > len(record.text) for m in record.mentions):
-                raise FileError(source, "has an offset past the end of its text.", number)
+            record.check(source, number)
             yield record
 
 
 def read_jsonl(lines: Lines, source: object) -> Records:
-    """Without the mentions that a curator rejected."""
-    for record in read_annotated(lines, source):
-        text = record.text or ""
-        kept = (m.mention(text) for m in record.mentions if m.decision in (None, "accepted"))
-        yield Document(record.id, text, tuple(kept), record.sections)
+    return (record.document() for record in read_annotated(lines, source))
 
 
 def read_jsonl_texts(lines: Lines, source: object, name: str, key: str | None) -> Records:

@@ -6,13 +6,13 @@ from typing import IO
 from lxml import etree
 
 from ontoboost.document import Document
-from ontoboost.formats.records import Records, join_sections
+from ontoboost.formats.records import Pending, join_sections
 from ontoboost.formats.xml_records import flowing, raw_text, read_records
 
 _TITLES = ("Article/ArticleTitle", "ArticleTitle", "Book/BookTitle", "Article/VernacularTitle")
 
 
-def read_pubmed(stream: IO[bytes], source: object) -> Records:
+def read_pubmed(stream: IO[bytes], source: object) -> Iterator[Pending]:
     return read_records(stream, source, "MedlineCitation|BookDocument", rb"<PMID[^>]*>(\d+)", _read)
 
 

@@ -1,11 +1,27 @@
 """What the readers of documents share. A damaged document is yielded as its error."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from ontoboost.document import Document, Mention, Section, Span, covered_text, merge_spans
 from ontoboost.errors import FileError
 
 Records = Iterator[Document | FileError]
+
+
+@dataclass(frozen=True)
+class Unparsed:
+    """A record that another process can parse. `size` is a guess at its text's length."""
+
+    size: int
+    parse: Callable[[], Document | FileError]
+
+
+Pending = Document | FileError | Unparsed
+
+
+def parsed(record: Pending) -> Document | FileError:
+    return record.parse() if isinstance(record, Unparsed) else record
 
 
 def join_sections(id: str, parts: Iterable[tuple[str, str]]) -> Document:
@@ -37,9 +53,9 @@ def mentions_at(
     ]
 
 
-def whole(records: Records) -> Iterator[Document]:
+def whole(records: Iterable[Pending]) -> Iterator[Document]:
     """For a reader that can do without no document."""
-    for record in records:
+    for record in map(parsed, records):
         if isinstance(record, FileError):
             raise record
         yield record

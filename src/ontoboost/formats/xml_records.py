@@ -6,6 +6,7 @@ So one damaged record costs no other, and a DTD is never read, nor any entity th
 import html.entities
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import pairwise
 from typing import IO
 
@@ -14,13 +15,17 @@ from lxml import etree
 from ontoboost.document import Document
 from ontoboost.errors import FileError
 from ontoboost.files import MAX_TEXT_BYTES, MB
-from ontoboost.formats.records import Records
+from ontoboost.formats.records import Pending, Unparsed
 
 # A DTD may declare these prefixes, and the file then leave them out.
 _USUAL = {b"mml": b"mml", b"xlink": b"xlink", b"ali": b"ali", b"xsi": b"xsi"}
 _DECLARATION = re.compile(rb"<\?xml[^>]*\?>")
 _PREFIX = re.compile(rb"""xmlns:(\w+)=["']([^"'&<]*)""")
+_LAYOUT = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _BLOCK, _OVERLAP = MB, 64
+# Bytes of XML for a character of text, about.
+_MARKUP = 3
+_PARSER = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
 _UNSEEN = {"tex-math", "annotation", "annotation-xml", "object-id"}
 
 
@@ -30,7 +35,7 @@ def read_records(
     tags: str,
     id_pattern: bytes,
     convert: Callable[[etree._Element], Document],
-) -> Records:
+) -> Iterator[Pending]:
     """`tags` is a pattern for the records' element. `id_pattern` finds a damaged one's id."""
     start = re.compile(rb"<(%s)[\s>]" % tags.encode())
     pieces = _pieces(stream, source, start)
@@ -42,21 +47,35 @@ def read_records(
         b"".join(b' xmlns:%s="%s"' % pair for pair in prefixes.items()),
     )
     root = re.search(rb"<([A-Za-z][\w:-]*)", re.sub(rb"(?s)<!--.*?-->", b"", prologue))
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
     last = prologue
     for number, last in enumerate(pieces, 1):
         closing = b"</%s>" % (start.match(last) or [b"", b""])[1]
-        try:
-            if (end := last.rfind(closing)) < 0:
-                raise ValueError(f"it has no {closing.decode()}")
-            yield convert(etree.fromstring(opening + last[:end] + closing + b"</r>", parser)[0])
-        except (etree.XMLSyntaxError, ValueError) as error:
-            id = re.search(id_pattern, last)
-            name = id[1].decode(errors="replace") if id else f"number {number}"
-            cause = re.sub(r", line \d+, column \d+.*", "", str(error), flags=re.S)
-            yield FileError(source, f"document {name} is damaged: {cause}.")
+        end = last.rfind(closing)
+        record = last if end < 0 else last[: end + len(closing)]
+        parse = partial(_parse, opening, record, closing, convert, str(source), number, id_pattern)
+        yield Unparsed(len(record) // _MARKUP, parse)
     if root and b"</" + root[1] not in last and not last.rstrip().endswith(b"/>"):
         yield FileError(source, "is cut short, so documents may be missing at its end.")
+
+
+def _parse(
+    opening: bytes,
+    record: bytes,
+    closing: bytes,
+    convert: Callable[[etree._Element], Document],
+    source: str,
+    number: int,
+    id_pattern: bytes,
+) -> Document | FileError:
+    try:
+        if not record.endswith(closing):
+            raise ValueError(f"it has no {closing.decode()}")
+        return convert(etree.fromstring(opening + record + b"</r>", _PARSER)[0])
+    except (etree.XMLSyntaxError, ValueError) as error:
+        id = re.search(id_pattern, record)
+        name = id[1].decode(errors="replace") if id else f"number {number}"
+        cause = re.sub(r", line \d+, column \d+.*", "", str(error), flags=re.S)
+        return FileError(source, f"document {name} is damaged: {cause}.")
 
 
 def _pieces(stream: IO[bytes], source: object, start: re.Pattern[bytes]) -> Iterator[bytes]:
@@ -74,13 +93,15 @@ def _pieces(stream: IO[bytes], source: object, start: re.Pattern[bytes]) -> Iter
 
 
 def name_of(element: etree._Element) -> str:
-    return str(element.tag).rpartition("}")[2] if isinstance(element.tag, str) else ""
+    return tag.rpartition("}")[2] if isinstance(tag := element.tag, str) else ""
 
 
 def raw_text(element: etree._Element | None, skipped: Mapping[str, object] | None = None) -> str:
     """All the text inside an element, save that of the `skipped` ones."""
     if element is None:
         return ""
+    if not len(element):
+        return str(element.text or "")
     pieces = [element.text or ""]
     for child in element:
         name = name_of(child)
@@ -99,7 +120,9 @@ def raw_text(element: etree._Element | None, skipped: Mapping[str, object] | Non
 
 def flowing(text: str) -> str:
     """Line ends and indentation in XML are layout, and not text."""
-    return re.sub(r"[ \t\r\n]+", " ", text).strip()
+    if "\n" in text or "  " in text or "\t" in text or "\r" in text:
+        text = _LAYOUT.sub(" ", text)
+    return text.strip()
 
 
 def _character(name: str) -> str:

@@ -1,5 +1,6 @@
 """Opening a graph in ONNX Runtime, and cutting its input to size."""
 
+import os
 from collections.abc import Iterator
 
 import onnxruntime
@@ -10,7 +11,10 @@ from ontoboost.errors import FileError
 def start_session(
     graph: bytes, source: object, threads: int = 0, *, gpu: bool = False
 ) -> onnxruntime.InferenceSession:
-    """With `threads` at 0, it uses every core. `gpu` takes effect under onnxruntime-gpu."""
+    """With `threads` at 0, it uses `OMP_NUM_THREADS` or else every core. `gpu` takes effect under
+    onnxruntime-gpu."""
+    allowed = os.environ.get("OMP_NUM_THREADS", "")
+    threads = threads or (int(allowed) if allowed.isdecimal() else 0)
     cuda = {"CUDAExecutionProvider"}.intersection(onnxruntime.get_available_providers())
     providers = [*(cuda if gpu else ()), "CPUExecutionProvider"]
     options = onnxruntime.SessionOptions()

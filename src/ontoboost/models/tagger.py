@@ -1,9 +1,8 @@
-"""The interface of a tagger, and A1 and A2 behind it."""
+"""A1 and A2 behind the interface of a tagger."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Protocol
 
 from ontoboost.boosting.choices import Method
 from ontoboost.boosting.leading import decode_mentions
@@ -13,11 +12,6 @@ from ontoboost.models.runtime import Runtime
 from ontoboost.ontology import Term
 
 _SENTENCES_AT_ONCE = 2000
-
-
-class Tagger(Protocol):
-    def annotate(self, text: str) -> list[Mention]:
-        """The mentions in `text`, in order. `text[start:end]` is each span's own characters."""
 
 
 class SequenceTagger:
@@ -38,8 +32,10 @@ class SequenceTagger:
         self._pipeline, self._runtime, self._terms = pipeline, runtime, terms
         self._booster, self._top, self._min_score = booster, top, min_score
 
+    def annotate_all(self, texts: Sequence[str]) -> list[list[Mention]]:
+        return list(map(self.annotate, texts))
+
     def annotate(self, text: str) -> list[Mention]:
-        """The mentions in `text`, in order. `text[start:end]` is each span's own characters."""
         return [
             replace(mention, id=term.id, label=term.label, text=covered_text(text, mention.spans))
             for mention in self._find(text)
