@@ -1,4 +1,4 @@
-"""Score the bundled model on CRAFT's test articles, and time its index and its tagging.
+"""Score the bundled model on CRAFT's test articles, and time its index and its training.
 
 It is given CRAFT's own GO, and each branch is scored without the classes that CRAFT leaves unused.
 
@@ -7,7 +7,6 @@ It is given CRAFT's own GO, and each branch is scored without the classes that C
 
 import os
 import tempfile
-import time
 from pathlib import Path
 
 from common import craft, measured, record
@@ -26,17 +25,13 @@ def main(scratch: Path) -> None:
     figures = {
         "megabytes": sum(path.stat().st_size for path in files) / 1e6,
         "first_run": measured(*example),
-        "later_run": measured(*example),
         "index_megabytes": sum(path.stat().st_size for path in scratch.glob("cache/*")) / 1e6,
         "training_go_bp": measured("train", craft(), "--sets", "GO_BP", "-o", scratch / "model"),
     }
     sets = [AnnotationSet(name) for name in ("GO_BP", "GO_CC")]
     corpus, test = sets[0].corpus, sets[0].test
     tagger = ontoboost.load(ontology=corpus.ontology_files["GO_BP"])
-    began = time.perf_counter()
     found = sets[0].tag(tagger, test)
-    seconds = time.perf_counter() - began
-    figures["characters_a_second"] = sum(len(corpus.texts[id]) for id in test) / seconds
     for own in sets:
         branch = SetScope(own.ontology, own.concepts_in(own.training))
         unused = set(own.corpus.unused[own.name])

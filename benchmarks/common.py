@@ -5,12 +5,20 @@ import os
 import platform
 import subprocess
 import sys
-import time
+import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
 SETS = "GO_BP,GO_CC,GO_MF"
 RESULTS = Path(__file__).parent / "results"
+_WATCH = """
+import os, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as result:
+    print(time.perf_counter() - began, usage.ru_maxrss, file=result)
+sys.exit(status != 0)
+"""
 
 
 def craft() -> Path:
@@ -26,13 +34,19 @@ def ontoboost(*arguments: object) -> str:
 
 
 def measured(*arguments: object) -> dict[str, float]:
-    """Run a command, and return its wall-clock time and peak resident memory (on Linux)."""
-    began = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "ontoboost", *map(str, arguments)])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"ontoboost {arguments[0]} failed.")
-    return {"minutes": (time.perf_counter() - began) / 60, "peak_gb": usage.ru_maxrss / 2**20}
+    return cost_of(sys.executable, "-m", "ontoboost", *arguments)
+
+
+def cost_of(*command: object, quiet: bool = False) -> dict[str, float]:
+    """A command's wall-clock time, and the peak resident memory of its largest process (on Linux).
+
+    A small process starts it, since a child's peak begins at its parent's size.
+    """
+    with tempfile.NamedTemporaryFile() as result:
+        watched = [sys.executable, "-S", "-c", _WATCH, result.name, *map(str, command)]
+        subprocess.run(watched, check=True, stdout=subprocess.DEVNULL if quiet else None)
+        seconds, kilobytes = map(float, result.read().split())
+    return {"minutes": seconds / 60, "peak_gb": kilobytes / 2**20}
 
 
 def paper_dataset(work: Path) -> Path:

@@ -22,7 +22,7 @@ import numpy as np
 from common import paper_dataset, record
 
 from ontoboost.data.dataset import read_dataset
-from ontoboost.data.features import PADDING, SPELLING_GROUPS, UNKNOWN
+from ontoboost.data.features import PADDING, SPELLING_GROUPS, UNKNOWN, Encoded
 from ontoboost.models.config import make_config
 
 if TYPE_CHECKING:
@@ -38,8 +38,12 @@ def bucketed_step(trainer: "Trainer", rows: np.ndarray) -> None:
 
 
 def padded_step(trainer: "Trainer", rows: np.ndarray) -> None:
+    batch, tokens = padded_batch(trainer.encoded, rows)
+    trainer.update(batch, trainer.gold[tokens], batch["mask"] / batch["mask"].sum())
+
+
+def padded_batch(encoded: Encoded, rows: np.ndarray) -> tuple[dict, np.ndarray]:
     """Every cell of the grid, padding too, is spelled out on its own. Longer sentences are cut."""
-    encoded = trainer.encoded
     tokens, mask = (array[:, :TOKENS] for array in encoded.grid(rows, TOKENS))
     forms = encoded.forms[tokens]
     spellings = encoded.form_spellings[forms, :CHARACTERS]
@@ -52,8 +56,7 @@ def padded_step(trainer: "Trainer", rows: np.ndarray) -> None:
         "spelling_places": np.arange(mask.size, dtype=np.int32).reshape(mask.shape),
     }
     groups = np.array_split(spellings.reshape(-1, CHARACTERS), len(SPELLING_GROUPS))
-    batch |= zip(SPELLING_GROUPS, groups, strict=True)
-    trainer.update(batch, trainer.gold[tokens], mask / mask.sum())
+    return batch | dict(zip(SPELLING_GROUPS, groups, strict=True)), tokens
 
 
 class Feed:

@@ -48,12 +48,14 @@ def generation(go: Path) -> dict:
 
 def comparison(go: Path, a2: Path) -> dict:
     ontology = ontoboost.read_obo(go)
-    systems = {
-        "Grounded": ontoboost.load().annotate,
-        "A2": ontoboost.load(a2, ontology).annotate,
-        "OGER": peers.oger(ontology),
-        "Gilda": peers.gilda(ontology),
-    }
+    with tempfile.TemporaryDirectory() as folder:
+        terms = peers.write_terms(ontology, Path(folder) / "terms.tsv")
+        systems = {
+            "Grounded": ontoboost.load().annotate,
+            "A2": ontoboost.load(a2, ontology).annotate,
+            "OGER": peers.oger(terms),
+            "Gilda": peers.gilda(terms),
+        }
     results = ontoboost.run_suite(ontoboost.generate_suite(ontology, seed=SEED), systems, ontology)
     write_page(results, f"GO 2022-07-01, seed {SEED}", PAGE)
     return {

@@ -86,7 +86,7 @@ def test_a_dump_is_scored_by_its_boosted_tags_against_its_own_gold(cli, obo, tmp
         ("5.bionlp", "T1\tGO:1 0 4\tx", "lacks 1 of its 1 ids"),
         ("99.bionlp", "T1\tT:part 0 4\tx", "no document of the corpus"),
         ("p.jsonl", '{"id": "5", "mentions": [{"id": "T:part", "spans": []}]}', "no span"),
-        ("p.jsonl", "[" * 100_000, "line 1"),
+        ("p.jsonl", "[" * 100_000, "nested more than"),
     ],
     ids=range(9),
 )

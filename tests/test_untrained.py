@@ -189,7 +189,7 @@ def labels(path):
 
 def test_an_index_is_built_once_for_a_files_content(indexes, monkeypatch, tmp_path):
     reads = []
-    monkeypatch.setattr(loading, "read_obo", lambda path: reads.append(path) or read_obo(path))
+    monkeypatch.setattr(loading, "read_ontology", lambda path: reads.append(path) or read_obo(path))
     path = toy.write(tmp_path / "t.obo", toy.ONTOLOGY)
     assert (labels(path), labels(path), len(reads)) == (["vacuole"], ["vacuole"], 1)
     toy.write(path, toy.ONTOLOGY.replace("name: vacuole", "name: Vacuole"))

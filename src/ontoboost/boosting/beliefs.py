@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
-from scipy import sparse
 
 from ontoboost.boosting.leading import LeadingTags
 from ontoboost.columns.keys import Array, Floats, Ints, firsts, ranges
@@ -48,13 +47,10 @@ class ConceptNumbers:
 class Beliefs:
     """A sparse table of tokens by concepts, with `token`, `concept` and `p` for each entry."""
 
-    def __init__(self, tokens: Ints, concepts: Ints, probs: Array, size: int) -> None:
-        shape = size, int(concepts.max(initial=0)) + 1
-        table = sparse.csr_array((probs.astype(np.float32), (tokens, concepts)), shape=shape)
-        table.sum_duplicates()
-        self.token = np.repeat(np.arange(size), np.diff(table.indptr))
-        self.concept, self.p = table.indices.astype(np.int64), np.minimum(table.data, 1)
-        self._keys = self.token << 32 | self.concept
+    def __init__(self, tokens: Ints, concepts: Ints, probs: Array) -> None:
+        self._keys, entries = np.unique(tokens << 32 | concepts, return_inverse=True)
+        self.token, self.concept = self._keys >> 32, self._keys & 0xFFFFFFFF
+        self.p = np.minimum(np.bincount(entries, probs, len(self._keys)), 1).astype(np.float32)
 
     @classmethod
     def of(cls, leading: LeadingTags, numbers: ConceptNumbers, prefix: str = "") -> "Beliefs":
@@ -62,7 +58,7 @@ class Beliefs:
         tokens = np.repeat(np.arange(len(leading)), np.diff(leading.bounds))
         concepts = numbers.of(map(concept_of, leading.tags))[leading.ids]
         kept = np.array([tag.startswith(prefix) for tag in leading.tags])[leading.ids]
-        return cls(tokens[kept], concepts[kept], leading.probs[kept], len(leading))
+        return cls(tokens[kept], concepts[kept], leading.probs[kept])
 
     def at(self, tokens: Ints, concepts: Ints | int) -> Floats:
         if not len(self._keys):

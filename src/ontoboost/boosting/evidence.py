@@ -28,7 +28,7 @@ def decide(
     chance that the token is `O`."""
     rows = np.flatnonzero(chances > _CONTENDER)
     token, concept = options.token[rows], options.concept[rows]
-    expected = Beliefs(token, concept, chances[rows], size).expected(token, concept, numbers)
+    expected = Beliefs(token, concept, chances[rows]).expected(token, concept, numbers)
     best = best_rows(token, expected)
     chosen, worth = np.full(size, -1), np.zeros(size)
     chosen[token[best]], worth[token[best]] = rows[best], expected[best]

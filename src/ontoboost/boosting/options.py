@@ -90,7 +90,7 @@ def find_options(
     uses = np.bincount(use)
     likely = beliefs.contenders(_POSSIBLE)
     said, concept, p = beliefs.token[likely], beliefs.concept[likely], beliefs.p[likely]
-    by_word = Beliefs(use[said], concept, p / uses[use[said]], len(uses))
+    by_word = Beliefs(use[said], concept, p / uses[use[said]])
     usual = np.flatnonzero(by_word.p > _USUAL)
     echoed, rows = matching(by_word.token[usual].astype(np.uint64), use.astype(np.uint64))
 

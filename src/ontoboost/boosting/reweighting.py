@@ -6,7 +6,6 @@ from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from ontoboost.boosting.choices import Choices
 from ontoboost.boosting.leading import LeadingTags
@@ -28,7 +27,7 @@ class Booster:
         # A tag that training never saw counts as seen once.
         frequency = np.array([max(counts.get(tag, 0), 1) for tag in tags])
         self._information: Floats = -np.log(frequency / max(sum(counts.values()), 1))
-        self._ancestry = _ancestry(tags, ontology)
+        self._bounds, self._ancestors, self._distances = _ancestry(tags, ontology)
 
     def choose(self, leading: LeadingTags, formula: Formula) -> Entries:
         """The entry that each token ends up with."""
@@ -56,10 +55,10 @@ class Booster:
             rows, listed = _expand(leading.bounds, tokens[block])
             cells = rows, leading.ids[listed]
             dense[cells] = leading.probs[listed]
-            owners, links = _expand(self._ancestry.indptr, ids[block].ravel())
-            ancestors = self._ancestry.indices[links]
+            owners, links = _expand(self._bounds, ids[block].ravel())
+            ancestors = self._ancestors[links]
             probs = dense[owners // ids.shape[1], ancestors]
-            terms = probs * self._information[ancestors] / self._ancestry.data[links]
+            terms = probs * self._information[ancestors] / self._distances[links]
             support[block] = np.bincount(owners, terms, ids[block].size).reshape(-1, ids.shape[1])
             dense[cells] = 0
         return own, support
@@ -140,8 +139,9 @@ def best_rank(own: Floats, support: Floats, formula: Formula) -> Entries:
     return np.asarray((formula.beta * own + formula.alpha * support).argmax(axis=1))
 
 
-def _ancestry(tags: list[str], ontology: Ontology) -> sparse.csr_array:
-    """Tags by tags: the distance from each to those of its ancestors with the same B/I prefix."""
+def _ancestry(tags: list[str], ontology: Ontology) -> tuple[Entries, Entries, Entries]:
+    """For each tag, the tags of its ancestors with the same B/I prefix: the bounds of its entries,
+    and each entry's tag and distance."""
     nodes: dict[str, int] = {}
     node_of = {
         c: nodes.setdefault(ontology.term_for(c).id, len(nodes)) for c in sorted(concepts_of(tags))
@@ -153,11 +153,12 @@ def _ancestry(tags: list[str], ontology: Ontology) -> sparse.csr_array:
     kept = (columns >= 0) & (distances > 0)
     # A slot is a concept with a prefix: the B slots, then the I slots, then one for O.
     size = len(nodes)
-    cells = np.array([rows[kept], columns[kept]])
-    slots = sparse.csr_array(
-        (np.tile(distances[kept], 2), np.hstack([cells, cells + size])), shape=(2 * size + 1,) * 2
-    )
     slot_of = np.array(
         [2 * size if t == OUTSIDE else node_of[concept_of(t)] + size * (t[0] == "I") for t in tags]
     )
-    return slots[slot_of][:, slot_of]
+    lower, upper = (np.append(side[kept], side[kept] + size) for side in (rows, columns))
+    below, links = _expand(lower.searchsorted(np.arange(2 * size + 2)), slot_of)
+    by_slot = np.argsort(slot_of, kind="stable")
+    pairs, places = _expand(slot_of[by_slot].searchsorted(np.arange(2 * size + 2)), upper[links])
+    bounds = below[pairs].searchsorted(np.arange(len(tags) + 1))
+    return bounds, by_slot[places], np.tile(distances[kept], 2)[links[pairs]]

@@ -1,7 +1,9 @@
 """Fitting the evidence method's network, by L-BFGS on the softmax over each token's options."""
 
+from collections import deque
+from collections.abc import Callable
+
 import numpy as np
-from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
 from ontoboost.boosting.weighing import Weights
@@ -56,4 +58,38 @@ def _fit(
         return value, np.concatenate([np.ravel(slope) for slope in slopes]) + decay * flat
 
     start = np.append(random.normal(0, 0.2, deep), np.zeros(rows))
-    return unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}).x)
+    return unpack(descend(loss, start, _STEPS))
+
+
+def descend(loss: Callable[[Array], tuple[float, Array]], point: Array, steps: int) -> Array:
+    """L-BFGS with a backtracking search. SciPy's would add half to the size of the base install.
+
+    >>> def bowl(x):
+    ...     return (x - 3) ** 2 @ [1, 100], 2 * (x - 3) * [1, 100]
+    >>> descend(bowl, np.zeros(2), 20).round(4).tolist()
+    [3.0, 3.0]
+    """
+    value, slope = loss(point)
+    moves: deque[tuple[Array, Array]] = deque(maxlen=10)
+    for _ in range(steps):
+        way, shares = -slope, []
+        for move, turn in reversed(moves):
+            shares.append(move @ way / (move @ turn))
+            way = way - shares[-1] * turn
+        if moves:
+            way = way * (moves[-1][0] @ moves[-1][1]) / (moves[-1][1] @ moves[-1][1])
+        else:
+            way = way / max(float(np.linalg.norm(way)), 1)
+        for (move, turn), share in zip(moves, reversed(shares), strict=True):
+            way = way + move * (share - turn @ way / (move @ turn))
+        for _ in range(20):
+            lower, next_slope = loss(point + way)
+            if lower < value + 1e-4 * (slope @ way):
+                break
+            way = way / 2
+        else:
+            break
+        if way @ (next_slope - slope) > 0:
+            moves.append((way, next_slope - slope))
+        point, value, slope = point + way, lower, next_slope
+    return point

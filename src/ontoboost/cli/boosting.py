@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, echo
 
-from ontoboost.boosting.params import NO_BOOSTING, Formula, read_params
 from ontoboost.cli.options import Counts, NeededOntologies, Output
 from ontoboost.errors import OntoboostError, validating
 
@@ -108,6 +107,7 @@ def boost(
     """Apply Ontology Boosting to a dump."""
     from ontoboost.boost import boost
     from ontoboost.boosting.dump_files import DumpFiles
+    from ontoboost.boosting.params import NO_BOOSTING, Formula, read_params
 
     options = {
         "alpha": alpha,

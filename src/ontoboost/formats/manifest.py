@@ -10,7 +10,7 @@ from ontoboost.errors import FileError, validating
 class Strict(BaseModel):
     """A record that refuses unknown keys, and numbers that are not finite."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 class _Stamp(BaseModel):

@@ -11,7 +11,7 @@ from ontoboost.columns.keys import (
     Flags,
     Ints,
     Keys,
-    groups,
+    distinct,
     look_up,
     matching,
     mix,
@@ -194,7 +194,8 @@ def _uses(words: Words, scope: Ints, definitions: Ints) -> Ints:
     whole = (gaps[first] > 0) & (gaps[ends] > 0) & ~numbered & (parted[ends] == parted[first + 1])
 
     defined = spelling(short, stop - short)
-    kinds = look_up(np.unique(defined), np.arange(len(defined)) + 1, spelling(first, ends - first))
+    examples, numbers = distinct(defined)
+    kinds = look_up(defined[examples], np.arange(len(defined)) + 1, spelling(first, ends - first))
     known = np.flatnonzero(whole & (kinds > 0))
     known = known[np.lexsort((-ends[known], first[known]))]
     kept, free = [], 0
@@ -205,7 +206,7 @@ def _uses(words: Words, scope: Ints, definitions: Ints) -> Ints:
             kept.append(row)
             free = end
     first, ends, line = first[kept], ends[kept], (kinds[kept] - 1) * len(words)
-    places = groups(defined) * len(words) + short
+    places = numbers * len(words) + short
     order = np.argsort(places, kind="stable")
     before = places[order].searchsorted(line + first, "right") - 1
     nearest = order[np.maximum(before, places[order].searchsorted(line))]

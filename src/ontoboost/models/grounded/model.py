@@ -60,7 +60,7 @@ class _ScorerManifest(Manifest):
     remedy = REMEDY
 
     format: str = "ontoboost-scorer"
-    version: int = 1
+    version: int = 2
     layout: Layout
 
 

@@ -17,7 +17,7 @@ from ontoboost.models.grounded.names import NARROW, REMEMBERED
 from ontoboost.models.grounded.tallies import UNSEEN_ODDS
 from ontoboost.models.session import start_session
 
-SIEVE_CUT = 0.01
+_SUREST = 0.99
 # A stored scorer may read these. They are 0 for every candidate that the search now finds.
 _RETIRED = ("rewrite_adds",)
 
@@ -25,7 +25,8 @@ _RETIRED = ("rewrite_adds",)
 class Layout(Strict):
     """The features that each stage reads, and the line that calibrates the judge's log odds.
 
-    With `nests`, the judge starts with no doubt about a candidate inside another.
+    The judge sees the candidates that the sieve scores over `cut`. With `nests`, it starts with
+    no doubt about a candidate inside another.
     """
 
     sieve: list[str]
@@ -33,6 +34,7 @@ class Layout(Strict):
     nests: bool = False
     slope: float = 1.0
     shift: float = 0.0
+    cut: float = 0.01
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def sieve_prior(columns: Mapping[str, Array]) -> Array:
 
 
 def judge_prior(columns: Mapping[str, Array], *, nests: bool) -> Array:
-    chance = np.clip(columns["chance"], SIEVE_CUT, 1 - SIEVE_CUT)
+    chance = np.clip(columns["chance"], 1 - _SUREST, _SUREST)
     outdone = np.maximum(-columns["lead_here"], 0) + columns["best_longer"] * (not nests)
     return np.asarray(0.5 * np.log(chance / (1 - chance)) - 3.0 * outdone)
 
@@ -68,7 +70,7 @@ def to_matrix(columns: Mapping[str, Array], names: Sequence[str]) -> Floats:
 
 class ScorerRuntime:
     def __init__(self, scorer: Scorer, source: object) -> None:
-        self.frequencies = scorer.frequencies
+        self.frequencies, self.cut = scorer.frequencies, scorer.layout.cut
         self._layout, self._source = scorer.layout, source
         self._sessions = [start_session(g, source, threads=1) for g in (scorer.sieve, scorer.judge)]
 

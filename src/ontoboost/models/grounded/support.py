@@ -9,6 +9,7 @@ from ontoboost.columns.keys import (
     Floats,
     Ints,
     Keys,
+    distinct,
     group_sums,
     groups,
     holds,
@@ -100,7 +101,7 @@ def support_features(
 
 def _lineage(concepts: Concepts, present: Ints) -> Keys:
     """A sorted key for each of these concepts with each of its near ancestors."""
-    _, rows = concepts.kinship.of(np.unique(present))
+    _, rows = concepts.kinship.of(present[distinct(present)[0]])
     return np.sort(mix(concepts.kinship.concept[rows], concepts.kinship.ancestor[rows]))
 
 
