@@ -8,12 +8,14 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ontoboost.columns.keys import Array, Flags, Floats, group_sums, groups, mix
-from ontoboost.models.fitting.trees import fit_trees, log_odds, trees_to_onnx
+from ontoboost.models.fitting.trees import fit_trees, log_odds, trees_to_forest
 from ontoboost.models.grounded.config import Fitting
 from ontoboost.models.grounded.examples import Examples
 from ontoboost.models.grounded.features import Columns, join_columns
+from ontoboost.models.grounded.forest import Forest
 from ontoboost.models.grounded.lessons import nests
 from ontoboost.models.grounded.scorer import (
+    SIEVE_CUT,
     Layout,
     Scorer,
     judge_prior,
@@ -24,7 +26,6 @@ from ontoboost.models.grounded.scorer import (
 from ontoboost.models.grounded.support import support_features
 
 FOLDS = 4
-SIEVE_CUT = 0.02
 
 
 def _trends(rising: str, falling: str, free: str = "") -> dict[str, int]:
@@ -78,9 +79,9 @@ class Stage:
             odds[own] += log_odds(self.fit(self.taught & ~own), self.rows[own])
         return odds
 
-    def graph(self) -> bytes:
+    def forest(self) -> Forest:
         sample = self.rows[:: max(len(self.rows) // 5000, 1)].copy()
-        return trees_to_onnx(self.fit(self.taught), sample)
+        return trees_to_forest(self.fit(self.taught), sample)
 
 
 @dataclass(frozen=True)
@@ -102,16 +103,15 @@ def fit_scorer(examples: Examples, config: Fitting) -> Scorer:
         nests=stages.nests,
         slope=slope,
         shift=shift,
-        cut=SIEVE_CUT,
     )
-    return Scorer(layout, stages.sieve.graph(), stages.judge.graph(), examples.frequencies)
+    return Scorer(layout, stages.sieve.forest(), stages.judge.forest(), examples.frequencies)
 
 
 def trained_stages(examples: Examples, config: Fitting) -> Stages:
     """An article's repeats of one wording are far from independent, and weigh less."""
     smallest = int(np.clip(examples.right.sum() // 100, 3, 20))
     shared = {"min_data_in_leaf": smallest, "seed": config.seed}
-    sieve = shared | {"num_iterations": 40, "learning_rate": 0.28, "num_leaves": 16}
+    sieve = shared | {"num_iterations": 160, "learning_rate": 0.12, "num_leaves": 12}
     sieve |= {"feature_fraction": 0.2, "min_sum_hessian_in_leaf": 0.1}
     judge = shared | {"num_iterations": config.trees, "learning_rate": config.learning_rate}
     judge |= {"num_leaves": config.leaves, "feature_fraction": 0.15}
@@ -124,14 +124,14 @@ def trained_stages(examples: Examples, config: Fitting) -> Stages:
 def fit_neutral(sets: Sequence[Examples]) -> Scorer:
     """A wording counts little more than once, so that no ontology's favourites are learned."""
     shared = {"num_leaves": 8, "feature_fraction": 0.4, "monotone_constraints_method": "advanced"}
-    sieve = shared | {"num_iterations": 48, "learning_rate": 0.33, "min_sum_hessian_in_leaf": 1}
-    judge = shared | {"num_iterations": 60, "learning_rate": 0.12, "min_sum_hessian_in_leaf": 2}
+    sieve = shared | {"num_iterations": 120, "learning_rate": 0.15, "min_sum_hessian_in_leaf": 1}
+    judge = shared | {"num_iterations": 150, "learning_rate": 0.05, "min_sum_hessian_in_leaf": 2}
     wordings = np.concatenate([examples.wordings for examples in sets])
     weights = group_sums(groups(wordings), np.ones(len(wordings))) ** -0.7
     folds = np.concatenate([examples.documents % FOLDS for examples in sets])
     stages = _stages(sets, weights, folds, (sieve, judge), (_NEUTRAL_SIEVE, _NEUTRAL_JUDGE))
-    layout = Layout(sieve=stages.sieve.names, judge=stages.judge.names, cut=SIEVE_CUT)
-    return Scorer(layout, stages.sieve.graph(), stages.judge.graph(), sets[0].frequencies)
+    layout = Layout(sieve=stages.sieve.names, judge=stages.judge.names)
+    return Scorer(layout, stages.sieve.forest(), stages.judge.forest(), sets[0].frequencies)
 
 
 def _stages(
@@ -152,7 +152,7 @@ def _stages(
             names = list(trends[number])
             own = own | {"monotone_constraints": list(trends[number].values())}
         prior = judge_prior(columns, nests=nested) if number else sieve_prior(columns)
-        matrix = to_matrix(columns, names)
+        matrix = np.ascontiguousarray(to_matrix(columns, names).T)
         return Stage(names, matrix, right[rows], weights[rows], prior, taught, folds[rows], own)
 
     # The sieve judges a candidate alone, so one that loses to a longer mention teaches it nothing.

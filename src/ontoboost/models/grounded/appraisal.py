@@ -16,7 +16,7 @@ from ontoboost.models.grounded.features import Columns, Usage, match_features
 from ontoboost.models.grounded.names import LABEL
 from ontoboost.models.grounded.parts import Division
 from ontoboost.models.grounded.reading import Block
-from ontoboost.models.grounded.scorer import ScorerRuntime
+from ontoboost.models.grounded.scorer import SIEVE_CUT, ScorerRuntime
 from ontoboost.models.grounded.support import support_features
 from ontoboost.models.grounded.tallies import tally_features, trait_keys
 from ontoboost.models.grounded.variants import stands_alone, sure_variants
@@ -56,7 +56,6 @@ class Appraiser:
         for head, own in groupby(roles, key=lambda role: role.head):
             start, stop = stop, stop + len(list(own))
             self._scorers.append((scorers[head], (start, stop)))
-        self._cuts = np.array([scorers[role.head].cut for role in roles], np.float32)
         known = [scorers[role.head].frequencies for role in roles]
         words = np.sort(np.concatenate([np.zeros(0, np.uint64), *(table.word for table in known)]))
         self._words = Directory.of(words)
@@ -87,7 +86,7 @@ class Appraiser:
 
     def _score(self, found: Candidates, words: Expanded, columns: Columns) -> tuple[Floats, Flags]:
         scores = self._each(ScorerRuntime.sieve, found, columns)
-        passed = scores > self._cuts[found.part]
+        passed = scores > SIEVE_CUT
         if len(rows := np.flatnonzero(passed)):
             found, columns = found[rows], {name: column[rows] for name, column in columns.items()}
             columns |= support_features(found, words, self._tables.concepts, scores[rows])

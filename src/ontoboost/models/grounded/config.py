@@ -25,9 +25,9 @@ class Coverage(Strict):
 class Fitting(Strict):
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
     use_dev: bool = True
-    trees: Annotated[int, Field(ge=1, le=10_000, strict=True)] = 120
-    leaves: Annotated[int, Field(ge=2, le=255, strict=True)] = 16
-    learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.13
+    trees: Annotated[int, Field(ge=1, le=10_000, strict=True)] = 500
+    leaves: Annotated[int, Field(ge=2, le=255, strict=True)] = 10
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.05
 
 
 class GroundedConfig(Strict):

@@ -4,6 +4,7 @@ It holds what was learned, and no index: that is built from it for whichever ont
 """
 
 import gzip
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -16,6 +17,7 @@ from ontoboost.files import MB, reading
 from ontoboost.formats.arrays import read_arrays, save_arrays
 from ontoboost.formats.manifest import Manifest, Strict
 from ontoboost.models.grounded.features import Frequencies
+from ontoboost.models.grounded.forest import Forest
 from ontoboost.models.grounded.scorer import Layout, Scorer
 from ontoboost.models.grounded.tallies import Tallies
 from ontoboost.models.saved import (
@@ -75,19 +77,26 @@ class _MemoryManifest(Manifest):
 def scorer_files(scorer: Scorer, name: str) -> dict[str, bytes]:
     stream = BytesIO()
     arrays = to_arrays(scorer.frequencies, "frequencies")
+    arrays |= to_arrays(scorer.sieve, "sieve") | to_arrays(scorer.judge, "judge")
     save_arrays(stream, _ScorerManifest(layout=scorer.layout), arrays)
-    return {
-        f"{name}.scorer.npz": stream.getvalue(),
-        f"{name}.sieve.onnx": scorer.sieve,
-        f"{name}.judge.onnx": scorer.judge,
-    }
+    return {f"{name}.scorer.npz": stream.getvalue()}
 
 
 def read_scorer(folder: Files, name: str) -> Scorer:
     file = f"{name}.scorer.npz"
     manifest, arrays = read_arrays(folder.path / file, _ScorerManifest, folder[file])
-    sieve, judge = (folder[f"{name}.{stage}.onnx"] for stage in ("sieve", "judge"))
-    return Scorer(manifest.layout, sieve, judge, from_arrays(Frequencies, arrays, "frequencies"))
+
+    def stage(title: str, features: list[str]) -> Forest | bytes:
+        if manifest.version == 1:
+            return folder[f"{name}.{title}.onnx"]
+        with suppress(KeyError):
+            if (forest := from_arrays(Forest, arrays, title)).is_sound(len(features)):
+                return forest
+        raise FileError(folder.path / file, f"its trees are damaged. {REMEDY}")
+
+    layout = manifest.layout
+    sieve, judge = stage("sieve", layout.sieve), stage("judge", layout.judge)
+    return Scorer(layout, sieve, judge, from_arrays(Frequencies, arrays, "frequencies"))
 
 
 def read_neutral() -> Scorer:

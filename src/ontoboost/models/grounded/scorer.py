@@ -4,7 +4,7 @@ The sieve judges each candidate as if it stood alone, and discards most. The jud
 with the sieve's opinion of their rivals, their repeats and their relatives in the ontology.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,11 +13,11 @@ from ontoboost.columns.keys import Array, Floats
 from ontoboost.errors import FileError
 from ontoboost.formats.manifest import Strict
 from ontoboost.models.grounded.features import Columns, Frequencies
+from ontoboost.models.grounded.forest import Forest
 from ontoboost.models.grounded.names import NARROW, REMEMBERED
 from ontoboost.models.grounded.tallies import UNSEEN_ODDS
-from ontoboost.models.session import start_session
 
-_SUREST = 0.99
+SIEVE_CUT = 0.01
 # A stored scorer may read these. They are 0 for every candidate that the search now finds.
 _RETIRED = ("rewrite_adds",)
 
@@ -25,8 +25,7 @@ _RETIRED = ("rewrite_adds",)
 class Layout(Strict):
     """The features that each stage reads, and the line that calibrates the judge's log odds.
 
-    The judge sees the candidates that the sieve scores over `cut`. With `nests`, it starts with
-    no doubt about a candidate inside another.
+    With `nests`, the judge starts with no doubt about a candidate inside another.
     """
 
     sieve: list[str]
@@ -34,14 +33,15 @@ class Layout(Strict):
     nests: bool = False
     slope: float = 1.0
     shift: float = 0.0
-    cut: float = 0.01
 
 
 @dataclass(frozen=True)
 class Scorer:
+    """In format version 1, each stage is an ONNX graph."""
+
     layout: Layout
-    sieve: bytes
-    judge: bytes
+    sieve: Forest | bytes
+    judge: Forest | bytes
     frequencies: Frequencies
 
 
@@ -55,7 +55,7 @@ def sieve_prior(columns: Mapping[str, Array]) -> Array:
 
 
 def judge_prior(columns: Mapping[str, Array], *, nests: bool) -> Array:
-    chance = np.clip(columns["chance"], 1 - _SUREST, _SUREST)
+    chance = np.clip(columns["chance"], SIEVE_CUT, 1 - SIEVE_CUT)
     outdone = np.maximum(-columns["lead_here"], 0) + columns["best_longer"] * (not nests)
     return np.asarray(0.5 * np.log(chance / (1 - chance)) - 3.0 * outdone)
 
@@ -65,14 +65,24 @@ def probability(log_odds: Array) -> Floats:
 
 
 def to_matrix(columns: Mapping[str, Array], names: Sequence[str]) -> Floats:
-    return np.ascontiguousarray(np.array([columns[name] for name in names], np.float32).T)
+    """By feature and candidate."""
+    return np.array([columns[name] for name in names], np.float32)
+
+
+def _runner(stage: Forest | bytes, source: object) -> Callable[[Floats], Floats]:
+    if isinstance(stage, Forest):
+        return stage.log_odds
+    from ontoboost.models.session import start_session
+
+    session = start_session(stage, source, threads=1)
+    return lambda matrix: session.run(None, {"features": matrix.T.copy()})[0][:, 0]
 
 
 class ScorerRuntime:
     def __init__(self, scorer: Scorer, source: object) -> None:
-        self.frequencies, self.cut = scorer.frequencies, scorer.layout.cut
+        self.frequencies = scorer.frequencies
         self._layout, self._source = scorer.layout, source
-        self._sessions = [start_session(g, source, threads=1) for g in (scorer.sieve, scorer.judge)]
+        self._stages = [_runner(stage, source) for stage in (scorer.sieve, scorer.judge)]
 
     def sieve(self, columns: Columns) -> Floats:
         return probability(self._run(0, columns, self._layout.sieve) + sieve_prior(columns))
@@ -87,5 +97,4 @@ class ScorerRuntime:
         if unknown := set(names) - columns.keys():
             cause = f"reads the feature '{min(unknown)}', which this release lacks"
             raise FileError(self._source, f"{cause}. Upgrade ontoboost.")
-        inputs = {"features": to_matrix(columns, names)}
-        return np.asarray(self._sessions[stage].run(None, inputs)[0][:, 0])
+        return self._stages[stage](to_matrix(columns, names))

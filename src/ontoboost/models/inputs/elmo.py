@@ -176,5 +176,5 @@ def _bytes_of(word: str) -> bytes:
     return word.encode(errors="ignore")
 
 
-def _sigmoid(values: Array) -> Array:
+def _sigmoid(values: Vectors) -> Vectors:
     return np.asarray(0.5 + 0.5 * np.tanh(values / 2))
