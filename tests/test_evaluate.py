@@ -107,7 +107,7 @@ for command in (
     ["evaluate", "boosted", "--gold", dataset],
 ):
     app(command, standalone_mode=False)
-print("heavy:", sorted({"tensorflow", "keras", "spacy", "onnx"} & set(sys.modules)))
+print("heavy:", sorted({"tensorflow", "keras", "spacy", "onnx", "scipy"} & set(sys.modules)))
 """
 
 

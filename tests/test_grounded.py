@@ -24,7 +24,7 @@ from ontoboost.models.grounded.lessons import remember
 from ontoboost.models.grounded.parts import divide
 from ontoboost.models.grounded.scorer import ScorerRuntime
 from ontoboost.models.grounded.tagger import GroundedTagger
-from ontoboost.models.grounded.tallies import TRAITS, count_tallies
+from ontoboost.models.grounded.tallies import TRAITS, Ledger, count_tallies
 from ontoboost.models.saved import read_folder
 from ontoboost.ontology import Ontology, Synonym, Term
 from ontoboost.prepare import prepare
@@ -224,22 +224,27 @@ def candidates(lesson, index, *units, **sources):
 
 def test_a_synonym_stands_for_a_term_inside_a_label():
     (lesson,) = syllabus([[("[eye window healing]", "D:healing")]]).lessons(Sources())
-    index = DEVELOPMENT.index(DEVELOPMENT.numbers)
+    index = DEVELOPMENT.index(DEVELOPMENT.listing(DEVELOPMENT.numbers))
     assert "D:healing" in candidates(lesson, index, shortened=False)
     assert "D:healing" not in candidates(lesson, index, shortened=False, wording=False)
+
+
+def remembering(lessons):
+    numbers = DEVELOPMENT.numbers
+    return DEVELOPMENT.index(DEVELOPMENT.listing(numbers, remember(lessons, numbers)))
 
 
 def test_an_article_does_not_learn_from_itself():
     once, twice = ("[ocular genesis]", "D:eye"), ("[pulmonary growth]", "D:lung")
     lessons = syllabus([[once, twice], [twice]]).lessons(Sources())
-    index = DEVELOPMENT.index(DEVELOPMENT.numbers, remember(lessons, DEVELOPMENT.numbers))
+    index = remembering(lessons)
     assert candidates(lessons[0], index) == {"D:eye", "D:lung"}
     assert candidates(lessons[0], index, lessons[0].units) == {"D:lung"}
 
 
 def test_nor_does_it_lend_itself_the_end_of_a_word():
     lessons = syllabus([[("The [cornea] and the subcornea.", "D:cornea")]]).lessons(Sources())
-    index = DEVELOPMENT.index(DEVELOPMENT.numbers, remember(lessons, DEVELOPMENT.numbers))
+    index = remembering(lessons)
     text, words, units = lessons[0].block.text, lessons[0].block.words, lessons[0].units
     assert find_candidates(text, words, index, Sources()).cut.max() == 3
     assert find_candidates(text, words, index, Sources(), units).cut.max() == 0
@@ -262,14 +267,28 @@ def test_tallies_without_a_unit_are_those_of_the_other_units(rows):
     _, without = count_tallies(traits, concepts, units, right)
     own = units == units[0]
     others, _ = count_tallies(traits[~own], concepts[~own], units[~own], right[~own])
-    np.testing.assert_allclose(without[own], others.of(traits[own]), atol=1e-5)
+    expected = Ledger.of([others]).look_up(traits[own], np.zeros(own.sum()))
+    np.testing.assert_allclose(without[own], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(("leaves", "count"), [(2, 9), (3, 5), (10, 31), (17, 4), (255, 3)])
+def test_a_forest_scores_any_number_of_rows_as_lightgbm_does(leaves, count):
+    chance = np.random.default_rng(0)
+    rows = chance.normal(size=(3000, 5)).round(1).astype(np.float32)
+    right = rows[:, 0] * rows[:, 1] + chance.normal(size=3000) > 0
+    settings = {"num_leaves": leaves, "num_iterations": count, "min_data_in_leaf": 2}
+    fitted = trees.fit_trees(rows, right, np.ones(3000), np.zeros(3000), **settings)
+    forest = trees.trees_to_forest(fitted, rows[:1])
+    assert forest.is_sound(5) and not forest.is_sound(1)
+    whole = forest.log_odds(np.tile(rows, (40, 1)).T)
+    np.testing.assert_allclose(whole, np.tile(trees.log_odds(fitted, rows), 40), atol=1e-5)
+    for size in (0, 1, 63, 64, 65):
+        assert forest.log_odds(rows[:size].T).tolist() == whole[:size].tolist()
 
 
 def test_exported_trees_are_checked_against_lightgbm(monkeypatch):
     rows = np.random.default_rng(0).normal(size=(300, 3)).astype(np.float32)
     fitted = trees.fit_trees(rows, rows[:, 1] > 0.1, np.ones(300), np.zeros(300))
-    session = trees.start_session(trees.trees_to_onnx(fitted, rows), "")
-    assert list(session.run(None, {"features": rows})[0][:, 0] > 0) == list(rows[:, 1] > 0.1)
     monkeypatch.setattr(trees, "log_odds", lambda *_: 0)
     with pytest.raises(OntoboostError, match="differ from LightGBM"):
-        trees.trees_to_onnx(fitted, rows)
+        trees.trees_to_forest(fitted, rows)

@@ -94,9 +94,14 @@ def _connected(address: str, jobs: int | None) -> Iterator[Any]:
             import ray
             import ray.data
 
-            own = {"include_dashboard": False, "num_cpus": jobs} if address == LOCAL else {}
+            own: dict[str, Any] = {"include_dashboard": False, "num_cpus": jobs}
             try:
-                ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
+                ray.init(
+                    address,
+                    logging_level=logging.ERROR,
+                    log_to_driver=False,
+                    **own if address == LOCAL else {},
+                )
             except (ConnectionError, RuntimeError, ValueError) as error:
                 cause = str(error).partition("\n")[0]
                 raise OntoboostError(

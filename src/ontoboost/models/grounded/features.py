@@ -72,9 +72,9 @@ class Usage:
     """How widely used each word of a text is: its row of `shares`, which has a column a part."""
 
     rows: Ints
-    shares: Floats
+    shares: Array
 
-    def at(self, places: Ints, parts: Ints) -> Floats:
+    def at(self, places: Ints, parts: Ints) -> Array:
         return self.shares[self.rows[places], parts]
 
 

@@ -64,7 +64,7 @@ class Forest:
         """`matrix` is by feature and row."""
         size = max(_CELLS_AT_ONCE // self.values.shape[1] // 64, 1) * 64
         sums = [self._sums(matrix[:, at : at + size]) for at in range(0, matrix.shape[1], size)]
-        return (np.concatenate([np.zeros(0), *sums]) * _UNIT).astype(np.float32)
+        return np.asarray(np.concatenate([np.zeros(0), *sums]) * _UNIT, np.float32)
 
     def _sums(self, matrix: Floats) -> Array:
         rows, trees, (bits, tables) = matrix.shape[1], self.values.shape[1], self._tables

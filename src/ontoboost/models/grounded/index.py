@@ -40,7 +40,8 @@ class Index:
 
 
 def build_index(listings: Sequence[Listing], wording: Wording) -> Index:
-    tables, entries, bags_of_parts, vocabulary, trained, tails = [], [], [], [], [], []
+    tables: list[Names] = []
+    entries, bags_of_parts, vocabulary, trained, tails = [], [], [], [], []
     for part, (names, shorten) in enumerate(listings or [Listing(())]):
         table, bags = describe_names(names, part)
         found, partial = list_entries(table, bags, wording, shorten=shorten)

@@ -68,10 +68,22 @@ def find_runs(text: str, words: Expanded, index: Index, units: Array | None = No
     search = _Search(text, words, index)
     tails, cuts, parts = tail_readings(text, words, index, units)
     none = np.zeros(len(tails), np.int64)
-    found = [Runs(*vars(tails).values(), tails.first, none, none, cuts, parts)]
+    found = [Runs(**vars(tails), edited=tails.first, gap=none, resume=none, cut=cuts, part=parts)]
     for start in range(0, len(words), _WORDS_AT_ONCE):
         found.append(search.grow(start, min(start + _WORDS_AT_ONCE, len(words))))
     return Runs.join(found)
+
+
+@dataclass(frozen=True)
+class _Growing(Table):
+    """A run that is part of some name. `change` is the row of its edited reading, or -1."""
+
+    first: Ints
+    stop: Ints
+    bag: Keys
+    change: Ints
+    gap: Ints
+    resume: Ints
 
 
 class _Search:
@@ -89,52 +101,52 @@ class _Search:
 
     def grow(self, start: int, stop: int) -> Runs:
         """The runs that start in these words."""
-        readings, words, index = self.readings, self.words, self.index
-        last = np.r_[self.plain[start] : self.plain[stop], self.edited[start] : self.edited[stop]]
-        last = last[words.opens[readings.first[last]]]
-        # A run is its first word, its last reading, its edited reading or -1, and its gap.
-        first, bag = readings.first[last], readings.bag[last]
-        change, gap = (
-            np.where(readings.edit[last] == PLAIN, -1, last),
-            np.zeros(len(last), np.int64),
+        readings, plain, edited = self.readings, self.plain, self.edited
+        rows = np.append(
+            np.arange(plain[start], plain[stop]), np.arange(edited[start], edited[stop])
         )
-        resume, steps = gap, []
-        while len(first):
-            ends = readings.stop[last]
-            steps.append((first, ends, bag, change, gap, resume))
-            fresh, near = (change < 0) & (gap == 0), self.near[ends]
-            owners, last = ranges(
-                np.append(self.plain[ends], self.edited[ends]),
-                np.append(
-                    self.plain[np.where(fresh, self.far[ends], near)], self.edited[near] * fresh
-                ),
-            )
-            bag = np.append(bag, bag)[owners] + readings.bag[last]
-            kept = np.flatnonzero(may_hold(index.growing, bag))
-            owners, last, bag = owners[kept] % len(first), last[kept], bag[kept]
-            at, first = readings.first[last], first[owners]
-            jumps = at >= near[owners]
-            kept = np.flatnonzero(
-                (~jumps | words.opens[at]) & (readings.stop[last] - first <= MAX_WORDS)
-            )
-            owners, last, bag, at, first, jumps = (
-                x[kept] for x in (owners, last, bag, at, first, jumps)
-            )
-            change = np.where(readings.edit[last] == PLAIN, change[owners], last)
-            gap = np.where(jumps, ends[owners], gap[owners])
-            resume = np.where(jumps, at, resume[owners])
-        steps.append((first, first, bag, change, gap, resume))
-        columns = [np.concatenate(column) for column in zip(*steps, strict=True)]
-        first, ends, bag, change, gap, resume = columns
-        edit = np.append(readings.edit, PLAIN)[change]
+        rows = rows[self.words.opens[readings.first[rows]]]
+        seeds, none = readings[rows], np.zeros(len(rows), np.int64)
+        change = np.where(seeds.edit == PLAIN, -1, rows)
+        steps = [_Growing(seeds.first, seeds.stop, seeds.bag, change, none, none)]
+        while len(steps[-1]):
+            steps.append(self._extend(steps[-1]))
+        return self._complete(_Growing.join(steps))
+
+    def _extend(self, runs: _Growing) -> _Growing:
+        """Each run with each reading that may follow it. Only a fresh one may take an edit or a gap."""
+        readings, near = self.readings, self.near[runs.stop]
+        fresh = (runs.change < 0) & (runs.gap == 0)
+        limits = self.plain[np.where(fresh, self.far[runs.stop], near)], self.edited[near] * fresh
+        starts = np.append(self.plain[runs.stop], self.edited[runs.stop])
+        owners, added = ranges(starts, np.append(*limits))
+        bag = np.append(runs.bag, runs.bag)[owners] + readings.bag[added]
+        kept = np.flatnonzero(may_hold(self.index.growing, bag))
+        owners, added = owners[kept] % len(runs), added[kept]
+        runs, reading = runs[owners], readings[added]
+        jumps = reading.first >= near[owners]
+        grown = _Growing(
+            first=runs.first,
+            stop=reading.stop,
+            bag=bag[kept],
+            change=np.where(reading.edit == PLAIN, runs.change, added),
+            gap=np.where(jumps, runs.stop, runs.gap),
+            resume=np.where(jumps, reading.first, runs.resume),
+        )
+        sound = (~jumps | self.words.opens[reading.first]) & (grown.stop - grown.first <= MAX_WORDS)
+        return grown if sound.all() else grown[sound]
+
+    def _complete(self, runs: _Growing) -> Runs:
+        runs = runs[self.words.closes[runs.stop - 1] & self.index.bags.holds(runs.bag)]
+        edit = np.where(runs.change < 0, PLAIN, self.readings.edit[runs.change])
+        edited = np.where(runs.change < 0, runs.first, self.readings.first[runs.change])
+        part, cut = np.full(len(runs), ANY_PART), np.zeros(len(runs), np.int64)
+        part[edit >= 0] = self.index.rewrites.part[edit[edit >= 0]]
+        found = Runs(
+            runs.first, runs.stop, runs.bag, edit, edited, runs.gap, runs.resume, cut, part
+        )
         # One word for another is no evidence of a name.
-        rows = np.flatnonzero(words.closes[ends - 1] & ((ends - first > 1) | (edit < 0)))
-        rows = rows[index.bags.holds(bag[rows])]
-        (first, ends, bag, change, gap, resume), edit = (c[rows] for c in columns), edit[rows]
-        edited = np.where(change < 0, first, readings.first[change])
-        part = np.full(len(rows), ANY_PART)
-        part[edit >= 0] = index.rewrites.part[edit[edit >= 0]]
-        return Runs(first, ends, bag, edit, edited, gap, resume, np.zeros_like(first), part)
+        return found[(runs.stop - runs.first > 1) | (edit < 0)]
 
 
 def _reach(words: Expanded) -> tuple[Ints, Ints]:

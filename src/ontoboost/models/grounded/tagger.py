@@ -35,7 +35,7 @@ class GroundedTagger:
     ) -> None:
         self._sources, self._min_score = sources, min_score
         roles, tables = division.roles, division.tables
-        reported = tables.reported.any(axis=0)
+        reported = np.asarray(tables.reported.any(axis=0))
         self._wanted = np.zeros_like(reported) if branches else reported
         for branch in branches:
             below = tables.concepts.within(branch) & reported
@@ -51,7 +51,7 @@ class GroundedTagger:
             ]
         )
         self._nests = np.array([role.nests for role in roles], bool)
-        needed = (tables.reported & self._wanted).any(axis=1)
+        needed = np.asarray((tables.reported & self._wanted).any(axis=1))
         needed[self._above[needed & (self._above >= 0)]] = True
         self._appraiser = Appraiser(division, scorers, sources, tables.reported & needed[:, None])
         self._reporter = Reporter(division)
@@ -92,7 +92,8 @@ class GroundedTagger:
             is_new(counts) & written,
         )
         untrained = ~self._appraiser.trained[found.part]
-        return appraisal.floors * (untrained | new | stands_alone(found, block.words) & written)
+        kept = untrained | new | stands_alone(found, block.words) & written
+        return np.asarray(appraisal.floors * kept)
 
 
 def _outside(found: Candidates, block: Block, scores: Floats, above: Ints) -> Flags:
