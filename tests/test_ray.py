@@ -7,6 +7,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from secrets import token_hex
 
 import pytest
 from batches import contents, start, wait_for, write_abstracts
@@ -48,13 +49,19 @@ def guarded(tmp_path):
 def cluster(guarded, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    environment = guarded | private_cluster(tmp_path) | {"PYTHONUNBUFFERED": "1"}
+    environment = guarded | private_cluster(tmp_path)
+    environment |= {
+        "PYTHONUNBUFFERED": "1",
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": token_hex(),
+    }
     options = ["--head", f"--port={port}", "--num-cpus=2", "--include-dashboard=false", "--block"]
     command = [Path(sys.executable).with_name("ray"), "start", *options, "--disable-usage-stats"]
     with (tmp_path / "log").open("w") as log:
         head = psutil.Popen(command, env=environment, stdout=log, stderr=subprocess.STDOUT)
     try:
-        wait_for(lambda: "Ray runtime started" in (tmp_path / "log").read_text())
+        wait_for(lambda: "runtime started" in (tmp_path / "log").read_text() or head.poll())
+        assert head.poll() is None, (tmp_path / "log").read_text()
         yield head, f"127.0.0.1:{port}", environment
     finally:
         for process in (*head.children(recursive=True), head):

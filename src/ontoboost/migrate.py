@@ -77,7 +77,7 @@ def migrate(
 
 
 def _format_of(path: Path) -> OutputFormat:
-    if suffix_of(path) in (".ann", ".bionlp", ".a1", ".conll", ".tsv", ".csv"):
+    if suffix_of(path) in (".ann", ".bionlp", ".a1", ".conll", ".tsv", ".csv", ".parquet"):
         return ENDINGS.get(suffix_of(path), "bionlp")
     by_input: dict[str, OutputFormat] = {
         "bioc": "bioc",

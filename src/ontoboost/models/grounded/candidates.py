@@ -77,8 +77,9 @@ class Candidates(Runs):
 def place_keys(words: Expanded) -> Keys:
     """A key of each content word's place in its scope."""
     places = np.arange(len(words))
-    # From 2, since the key of 1 is 0 and would leave the second word out.
-    return mix(places - np.maximum.accumulate(places * firsts(words.scope)) + 2) * words.content
+    places -= np.maximum.accumulate(places * firsts(words.scope))
+    # Mixed once, the keys of 1 and 4 would add up to nearly those of 2 and 3.
+    return mix(places + 2, places, places) * words.content
 
 
 def find_candidates(
@@ -134,9 +135,9 @@ def find_candidates(
         (3, kind),
     ):
         rank = rank << bits | value
-    local = runs.total(place_keys(words)) + mix(runs.cut) * (runs.cut > 0)
+    content = runs.total(place_keys(words))
     line = runs.part * (len(words) + 1)
-    site = (line + runs.first) << 32 | (local >> 32).view(np.int64)
+    site = (line + runs.first) << 32 | (mix(content, runs.cut) >> 32).view(np.int64)
     rows = np.flatnonzero(kept)
     rows = rows[np.lexsort((rank[rows], site[rows]))]
     starts = np.flatnonzero(firsts(site[rows]) | firsts(concept[rows]))
@@ -150,7 +151,7 @@ def find_candidates(
         entry=entry[best],
         name=name[best],
         concept=concept[best],
-        place=local[best] + lane.view(np.uint64),
+        place=mix(content[best], runs.cut, lane),
         likeness=likeness[best],
         edits=edits[best],
         routes=np.diff(running(~remembered[rows])[np.append(starts, len(rows))]),

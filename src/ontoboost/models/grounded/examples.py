@@ -101,7 +101,7 @@ def _label(lesson: Lesson, found: Candidates, numbers: Mapping[str, int]) -> tup
             cut = max(mention.start - words.start[places[0]], 0)
             truth[row] = keys[places].sum(), cut, numbers[mention.id]
             sizes[places] = np.maximum(sizes[places], words.content[places].sum())
-    place = truth[:, 0] + mix(truth[:, 1]) * (truth[:, 1] > 0)
+    place = mix(truth[:, 0], truth[:, 1], np.zeros(len(truth), np.uint64))  # a lesson is one lane
     right = np.isin(mix(found.place, found.concept), mix(place, truth[:, 2]))
     longer = np.minimum(sizes[found.first], sizes[found.stop - 1]) > found.total(words.content)
     return right, longer & ~right

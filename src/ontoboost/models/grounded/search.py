@@ -114,7 +114,7 @@ class _Search:
         return self._complete(_Growing.join(steps))
 
     def _extend(self, runs: _Growing) -> _Growing:
-        """Each run with each reading that may follow it. Only a fresh one may take an edit or a gap."""
+        """With each reading that may follow. Only a fresh run may take an edit or a gap."""
         readings, near = self.readings, self.near[runs.stop]
         fresh = (runs.change < 0) & (runs.gap == 0)
         limits = self.plain[np.where(fresh, self.far[runs.stop], near)], self.edited[near] * fresh
