@@ -44,6 +44,7 @@ from ontoboost.models.grounded.words import (
 # How closely a run is its name, from loosest to closest.
 SAME_ROOTS, SAME_LEMMAS, SAME_ORDER, SAME_FOLDED, SAME_FORM = range(5)
 _NO_ROUTE = 3
+_SHORT_GAP = 2
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Candidates(Runs):
     a candidate has no rival and no support. `place` is the same for a lane's runs with the same
     content words. A word's place plus `line` is different in each part.
 
-    `edits` is 1 for a rewrite, omitted words or a gap. `routes` counts the ontology's names that
+    `edits` counts a rewrite, omitted words and a gap. `routes` counts the ontology's names that
     lead to the concept, and `fewest` is the least edits on any of them. A short form that the
     document has `established` counts as the whole name.
     """
@@ -95,14 +96,16 @@ def find_candidates(
     name = entries.name[entry].astype(np.int64)
     part, shortened = index.names.part[name].astype(np.int64), entries.omitted[entry, 0] > 0
     changed, own = ((runs.edit != PLAIN) | (runs.gap > 0))[owners], runs.part[owners]
-    rows = np.flatnonzero(~(changed & shortened) & ((own == ANY_PART) | (own == part)))
+    # A shortened name takes no other edit, and only a short gap: `rod and cone photoreceptors`.
+    modest = ((runs.edit == PLAIN) & (runs.resume - runs.gap <= _SHORT_GAP))[owners]
+    rows = np.flatnonzero((modest | ~shortened) & ((own == ANY_PART) | (own == part)))
     runs, entry, name, shortened = runs[owners[rows]], entry[rows], name[rows], shortened[rows]
-    runs, edits = replace(runs, part=part[rows]), (changed[rows] | shortened).astype(np.int8)
+    runs, edits = replace(runs, part=part[rows]), changed[rows].astype(np.int8) + shortened
 
     likeness = _likeness(runs, words, index, entry)
     kind, concept = index.names.kind[name], index.names.concept[name].astype(np.int64)
     named = mix(name, words.scope[runs.first])
-    established = entries.head[entry]
+    established = entries.head[entry] & (edits == 1)
     spelled = np.sort(named[(edits == 0) & (likeness >= SAME_ORDER)])
     established[established] = holds(spelled, named[established])
     edits -= established
@@ -127,7 +130,7 @@ def find_candidates(
     # Of a concept's matches with the same words, the first in this order is kept.
     rank = concept
     for bits, value in (
-        (1, edits),
+        (2, edits),
         (1, likeness == SAME_ROOTS),
         (1, remembered),
         (3, SAME_FORM - likeness),

@@ -287,7 +287,7 @@ def _fragments(found: Candidates, words: Expanded) -> Columns:
     shares_end = (earliest < own.resume) & (earliest >= own.gap)
     reach = furthest[own.line + own.first]
     shares_start = (reach > own.gap) & (reach <= own.resume)
-    plain = (own.likeness >= SAME_ORDER) & (own.resume - own.gap <= 3)
+    plain = (own.edits == 1) & (own.likeness >= SAME_ORDER) & (own.resume - own.gap <= 3)
     # In `DNA binding and kinase activity`, both sides of the conjunction are complete.
     complete = (furthest[own.line + own.resume] >= own.stop) & (own.stop - own.resume > 1)
     named = np.sort(mix(line + first, stop, found.concept[whole]))

@@ -29,7 +29,9 @@ def sure_variants(found: Candidates, words: Expanded, index: Index, columns: Col
     `regulation of cellular growth`, `regulation of normal cell growth`, and a known wording put in
     for its later words. So is a long name with its own abbreviation.
     """
-    rows = np.flatnonzero((columns["name_size"] > 2) & (columns["kind"] <= EXACT))
+    rows = np.flatnonzero(
+        (columns["name_size"] > 2) & (columns["kind"] <= EXACT) & (found.edits < 2)
+    )
     own, of = found[rows], {name: columns[name][rows] for name in _READ}
     names, last = index.names[own.name], own.stop - 1
     owners, places = own.words()
