@@ -88,11 +88,11 @@ def test_a_killed_worker_changes_nothing(bundled, cluster, tmp_path):
     process = start(*options, out, "--ray", address, env=environment)
     wait_for(lambda: len(list(out.glob("0*"))) > 2)
     wait_for(lambda: writer_of(out, head)).kill()
+    cluster = {child.pid for child in head.children(recursive=True)}
     listening = {
         connection.laddr.ip
-        for child in head.children(recursive=True)
-        for connection in (child.net_connections() if child.status() != "zombie" else ())
-        if connection.status == "LISTEN"
+        for connection in psutil.net_connections()
+        if connection.status == "LISTEN" and connection.pid in cluster
     }
     said = process.communicate(timeout=200)[1]
     assert process.returncode == 3 and "Tagged 2399 documents" in said, said

@@ -94,7 +94,7 @@ def test_decisions_by_keyboard_are_saved_applied_and_trained_on(show, bundled, c
 
 
 def test_an_alternative_takes_the_place_of_a_mention(show, bundled):
-    document = bundled.tag(Document("a", "The nucleus."))
+    document = bundled.tag(Document("a", "In embryogenesis."))
     page = show(document)
     page.keyboard.press("j")
     page.keyboard.press("1")

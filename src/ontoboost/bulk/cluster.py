@@ -117,12 +117,14 @@ def private_cluster(home: Path) -> dict[str, str]:
     """The environment in which Ray starts a cluster that keeps to this machine.
 
     Even with its reports off, Ray asks the clouds' metadata services which one it runs on, unless
-    a file in the home folder tells it.
+    a file in the home folder tells it. And `ray start` reports that its reports are off, unless it
+    has no address to send that to.
     """
     (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     return {
         "HOME": str(home),
         "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "nowhere",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this binds it to loopback
     }
 
