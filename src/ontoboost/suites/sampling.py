@@ -34,9 +34,12 @@ class _Names:
     """The names of a stretch of terms, each on one line."""
 
     def __init__(self, stretch: Sequence[Term], chosen: Filter) -> None:
-        named = [(term, chosen.names(term)) for term in stretch]
-        self.terms = [term for term, names in named for _ in names]
-        self.texts = [" ".join(text.split()) for _, names in named for text in names]
+        self.terms: list[Term] = []
+        self.texts: list[str] = []
+        for term in stretch:
+            for text in chosen.names(term):
+                self.terms.append(term)
+                self.texts.append(" ".join(text.split()))
         self.neighbours = Neighbours(stretch)
         self._lines = "\n".join(self.texts)
         self._starts = running(np.fromiter(map(len, self.texts), np.int64) + 1)
@@ -65,7 +68,9 @@ class Reservoir:
         texts, terms, around = names.texts, names.terms, names.neighbours
         ranks = mix(names.keys ^ self._salt, names.keys)
         order = names.holding(self.case.needs) if self.case.needs else np.arange(len(texts))
-        order = order[np.argsort(ranks[order], kind="stable")]
+        # A rank's last bits give way to the place: sorting values is ten times as fast as places.
+        last = np.uint64((1 << len(texts).bit_length()) - 1)
+        order = (np.sort(ranks[order] & ~last | order.astype(np.uint64)) & last).astype(np.int64)
         parts: Iterable[tuple[int | None, Ints]] = [(None, order)]
         if self.case.group:
             groups = np.fromiter(map(self.case.group, texts), np.int64)[order]
