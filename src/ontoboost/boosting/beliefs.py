@@ -86,5 +86,7 @@ class Beliefs:
 
 def best_rows(owners: Ints, values: Array) -> Ints:
     """For each distinct owner, in order, the row with its largest value. The first wins a tie."""
-    order = np.lexsort((-values, owners))
+    order = np.argsort(owners, kind="stable")
+    opens, values = firsts(owners[order]), values[order]
+    order = order[values == np.maximum.reduceat(values, np.flatnonzero(opens))[opens.cumsum() - 1]]
     return order[firsts(owners[order])]
