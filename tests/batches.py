@@ -7,35 +7,11 @@ import subprocess
 import sys
 import time
 
-WORDS = [
-    "The",
-    "nucleus",
-    "and",
-    "the",
-    "plasma",
-    "membrane.",
-    "Apoptosis,",
-    "cell",
-    "division;",
-    "endoplasmic",
-    "reticulum",
-    "(ER)",
-    "stress",
-    "in",
-    "the",
-    "ER",
-    "of",
-    "β",
-    "cells",
-    "was",
-    "seen",
-    "with",
-    "kinase",
-    "activity",
-    "during",
-    "eye",
-    "development.",
-]
+_TEXT = (
+    "The nucleus and the plasma membrane. Apoptosis, cell division; endoplasmic reticulum (ER) "
+    "stress in the ER of β cells was seen with kinase activity during eye development."
+)
+WORDS = _TEXT.split()
 
 
 def write_abstracts(folder, files=3, each=40, words=60):

@@ -10,9 +10,12 @@ from pathlib import Path
 
 import pytest
 from batches import contents, start, wait_for, write_abstracts
+from filelock import FileLock
 
+from ontoboost.boosting.predictions import read_predictions
 from ontoboost.bulk import job, pool, run, tally
 from ontoboost.data.inputs import read_annotations
+from ontoboost.errors import FileError
 
 SMALL_SHARDS = ("--shard-size", 7)
 
@@ -45,7 +48,7 @@ def test_any_number_of_jobs_gives_the_same_output(cli, abstracts, monkeypatch, o
 
 def test_large_input_gets_every_core_and_small_input_one(cli, abstracts, monkeypatch):
     started, workers = [], pool._workers
-    monkeypatch.setattr(pool, "_workers", lambda count: started.append(count) or workers(count))
+    monkeypatch.setattr(pool, "_workers", lambda job, n: started.append(n) or workers(job, n))
     monkeypatch.setattr(pool, "cores", lambda: 2)
     whole = cli("annotate", abstracts)
     monkeypatch.setattr(job, "CHUNK_CHARACTERS", 1000)
@@ -134,8 +137,8 @@ def test_a_full_disk_loses_nothing(many, tmp_path):
     command, output = (source, "-j", 1, "--shard-size", 25, "-o"), tmp_path / "a.jsonl"
     output.write_text("earlier")
     sizes = list(map(len, whole.values()))
-    # First the largest shard does not fit, and then the joined file.
-    for limit in (max(sizes) - 1, max(sizes)):
+    # First the largest shard does not fit, then the joined file, and then nothing.
+    for limit in (max(sizes) - 1, max(sizes), 0):
         process = start(
             *command,
             output,
@@ -185,3 +188,77 @@ def test_a_long_run_says_how_far_it_is(monkeypatch, caplog):
     with caplog.at_level(logging.INFO, "ontoboost"):
         tally.Tally(4).add(1200, (), 1)
     assert "Tagged 1,200 documents, in 1 of 4 files" in caplog.text
+
+
+def test_other_files_among_the_shards_stay(cli, abstracts, tmp_path):
+    cli("annotate", abstracts, "-o", tmp_path)
+    theirs = ["29768149.txt", "20270101.md", ".20270101.bak", "000000-0000.csv"]
+    for name in theirs:
+        (tmp_path / name).write_text("A nucleus.")
+    assert cli("annotate", abstracts, tmp_path / theirs[0], "-o", tmp_path).status == 3
+    assert all((tmp_path / name).read_text() == "A nucleus." for name in theirs)
+    shard = tmp_path / "000000-0000.jsonl"
+    assert cli("annotate", abstracts, shard, "-o", tmp_path).refused("would be lost")
+
+
+def test_a_second_run_in_a_folder_is_refused(cli, abstracts, tmp_path):
+    (tmp_path / ".ontoboost").mkdir()
+    with FileLock(tmp_path / ".ontoboost/lock"):
+        assert cli("annotate", abstracts, "-o", tmp_path).refused("another run")
+    assert cli("annotate", abstracts, "-o", tmp_path).status == 3
+
+
+def test_a_file_that_was_withheld_is_tried_again(cli, abstracts, tmp_path, monkeypatch):
+    def refusing(path, *given, **options):
+        if path.name == "02.jsonl":
+            raise PermissionError(13, "Permission denied")
+        return opening(path, *given, **options)
+
+    opening, out = Path.open, tmp_path / "out"
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", refusing)
+        assert "Permission denied" in cli("annotate", abstracts, *SMALL_SHARDS, "-o", f"{out}/").err
+    assert len(list(read_annotations(out))) == 79
+    assert "Permission denied" not in cli("annotate", abstracts, *SMALL_SHARDS, "-o", out).err
+    assert len(list(read_annotations(out))) == 119
+
+
+def test_a_part_of_the_shards_is_not_read_as_the_whole(cli, abstracts, tmp_path):
+    cli("annotate", abstracts, *SMALL_SHARDS, "-o", tmp_path)
+    min(tmp_path.glob("0*")).unlink()
+    with pytest.raises(FileError, match="lost its shard 000000-0000"):
+        list(read_annotations(tmp_path))
+    (tmp_path / ".ontoboost/shards.json").unlink()
+    with pytest.raises(FileError, match="unfinished"):
+        list(read_annotations(tmp_path))
+
+
+def test_undecodable_rows_and_nothing_readable(cli, bundled, tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"id,text\nM\xfcller,nucl\xe9us\nb,nucleus\n")
+    result = cli("annotate", tmp_path / "a.csv", "-o", f"{tmp_path}/out/")
+    assert result.status == 3 and "not UTF-8" in result.err
+    (tmp_path / "b.xml").write_text("words")
+    assert cli("annotate", tmp_path / "b.xml", "-o", f"{tmp_path}/none/").refused("is not PubMed")
+    assert not (tmp_path / "none").exists()
+
+
+def test_earlier_results_are_not_tagged_again(cli, bundled, tmp_path):
+    (tmp_path / "a.txt").write_text("A nucleus.")
+    for name in ("r.xml", "r.json", "shards/"):
+        format = ("--format", "pubtator") if name == "shards/" else ()
+        cli("annotate", tmp_path, *format, "-o", f"{tmp_path}/{name}")
+    assert len(cli("annotate", tmp_path, "--format", "jsonl").out.splitlines()) == 1
+
+
+def test_what_precedes_the_cut_in_an_archive_is_tagged(cli, bundled, tmp_path):
+    source = write_abstracts(tmp_path / "in", files=2, each=400) / "01.xml.gz"
+    source.write_bytes(source.read_bytes()[:-100])
+    result = cli("annotate", source, "--format", "jsonl")
+    assert "damaged archive" in result.err and len(result.out.splitlines()) > 390
+
+
+def test_evaluate_reads_one_parquet_file(cli, abstracts, tmp_path):
+    for name in ("a.jsonl", "a.parquet"):
+        cli("annotate", abstracts, "-o", tmp_path / name)
+    found = [read_predictions(tmp_path / name).mentions for name in ("a.jsonl", "a.parquet")]
+    assert found[0] == found[1] and len(found[0]) == 119

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import unicodedata
 
 import pytest
 import spacy
@@ -364,3 +365,21 @@ def test_migrate_changes_the_ids_alone(cli, tmp_path, name, text):
     )
     assert cli("migrate", toy.write(tmp_path / name, text), *options).status == 0
     assert (tmp_path / f"new{name}").read_text() == text.replace("T:nucleus", "T:kernel")
+
+
+@pytest.mark.parametrize("forms", [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_correction_matches_however_its_accents_are_composed(tmp_path, forms):
+    typed, written = (unicodedata.normalize(form, "Müller body") for form in forms)
+    (tmp_path / "c.tsv").write_text(f"add\t{typed}\tGO:0005634\n", "utf-8")
+    found = ontoboost.load(corrections=tmp_path / "c.tsv").annotate(f"A {written}.")
+    assert [(m.text, m.id) for m in found] == [(written, "GO:0005634")]
+
+
+def test_a_term_tables_flags_as_pandas_writes_them(tmp_path):
+    path = tmp_path / "terms.csv"
+    path.write_text("id,term,active,obsolete\nA:1,one,1.0,\nA:2,two,0.0,\nA:3,three,,1.0\n")
+    terms = ontoboost.read_ontology(path)
+    assert {id: term.obsolete for id, term in terms.items()} == {"A:1": False, "A:3": True}
+    path.write_text("id,term,active\nA:1,one,perhaps\n")
+    with pytest.raises(OntoboostError, match="line 2: has 'perhaps' under 'active'"):
+        ontoboost.read_ontology(path)

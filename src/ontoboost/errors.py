@@ -19,7 +19,11 @@ class FileError(OntoboostError):
         self._given = str(source), cause, line
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return FileError, self._given
+        return type(self), self._given
+
+
+class ReadError(FileError):
+    """The system would not give a file, which may itself be sound."""
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import secrets
 import shutil
 import zipfile
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import IO, Any, cast
 
 from platformdirs import user_cache_path
 
-from ontoboost.errors import FileError
+from ontoboost.errors import FileError, ReadError
 
 MB = 2**20
 MAX_TEXT_BYTES = 100 * MB
@@ -38,7 +38,7 @@ def reading(source: object) -> Iterator[None]:
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise FileError(source, f"damaged archive ({error}). Copy or make it again.") from None
     except OSError as error:
-        raise FileError(source, f"cannot be read: {error.strerror or error}.") from None
+        raise ReadError(source, f"cannot be read: {error.strerror or error}.") from None
 
 
 def decode(stream: IO[bytes], source: object) -> str:
@@ -84,8 +84,14 @@ def head_of(path: Path) -> str:
         return peek(stream)[0]
 
 
+def read_some(stream: IO[bytes]) -> Callable[[int], bytes]:
+    """Unlike `read`, it gives what comes before the damage in an archive."""
+    return cast(io.BufferedIOBase, stream).read1
+
+
 def _resumed(head: bytes, rest: IO[bytes]) -> IO[bytes]:
     """A pipe cannot go back, so what was read of it is put before it."""
+    more = read_some(rest)
 
     class Joined(io.RawIOBase):
         start = io.BytesIO(head)
@@ -94,7 +100,7 @@ def _resumed(head: bytes, rest: IO[bytes]) -> IO[bytes]:
             return True
 
         def readinto(self, buffer: Any) -> int:
-            data = self.start.read(len(buffer)) or rest.read(len(buffer))
+            data = self.start.read(len(buffer)) or more(len(buffer))
             buffer[: len(data)] = data
             return len(data)
 

@@ -89,4 +89,4 @@ def best_rows(owners: Ints, values: Array) -> Ints:
     order = np.argsort(owners, kind="stable")
     opens, values = firsts(owners[order]), values[order]
     order = order[values == np.maximum.reduceat(values, np.flatnonzero(opens))[opens.cumsum() - 1]]
-    return order[firsts(owners[order])]
+    return np.asarray(order[firsts(owners[order])])

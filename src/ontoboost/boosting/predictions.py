@@ -78,6 +78,8 @@ def by_document(documents: Iterable[Document]) -> Mentions:
 
 
 def _starts_as_dump(path: Path) -> bool:
+    if path.suffix.lower() == ".parquet":
+        return False
     _, first = next(read_lines(path), (0, ""))
     with suppress(ValueError, TypeError, RecursionError):  # the reader reports these
         record = json.loads(first)

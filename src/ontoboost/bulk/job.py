@@ -11,7 +11,7 @@ from ontoboost.annotate import load
 from ontoboost.annotator import CHUNK_CHARACTERS, Annotator, weight_of
 from ontoboost.data.inputs import Reading, read_pending
 from ontoboost.document import Document
-from ontoboost.errors import FileError
+from ontoboost.errors import FileError, ReadError
 from ontoboost.files import hash_files
 from ontoboost.formats.records import Pending, Unparsed, parsed
 from ontoboost.models.saved import BUNDLED, model_files
@@ -40,6 +40,12 @@ class Loading:
         """Those that decide the result."""
         given = (*self.ontology, *self.corrections, *([self.params] if self.params else ()))
         return [*model_files(self.path or BUNDLED), *given]
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether another process can load the same: not from a pipe, or this one's descriptors."""
+        own = ("/dev/fd/", "/dev/stdin", "/proc/self/")
+        return all(path.is_file() and not str(path).startswith(own) for path in self.files())
 
     def absolute(self) -> "Loading":
         folder = self.pipeline and Path(self.pipeline).is_dir()
@@ -88,6 +94,10 @@ class Chunk:
     files: int = 0
     size: int = 0
 
+    @property
+    def withheld(self) -> ReadError | None:
+        return next((record for record in self.records if isinstance(record, ReadError)), None)
+
 
 @dataclass(frozen=True)
 class Tagged:
@@ -97,6 +107,7 @@ class Tagged:
     documents: int
     faults: list[str]
     files: int
+    unread: bool
 
 
 def read_chunks(
@@ -127,6 +138,7 @@ def read_chunks(
 def tag_chunk(job: Job, annotator: Annotator, chunk: Chunk) -> Tagged:
     records = list(map(parsed, chunk.records))
     documents = annotator.tag_together([r for r in records if isinstance(r, Document)])
-    faults = [str(record) for record in records if isinstance(record, FileError)]
+    errors = (str(record) for record in records if isinstance(record, FileError))
+    faults = [error.encode(errors="backslashreplace").decode() for error in errors]
     output = rows.render(documents) if (rows := job.rows) else documents
-    return Tagged(output, len(documents), faults, chunk.files)
+    return Tagged(output, len(documents), faults, chunk.files, chunk.withheld is not None)

@@ -3,10 +3,9 @@
 import logging
 import os
 import signal
-import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -20,8 +19,6 @@ Label = TypeVar("Label")
 WORTH_WORKERS = 16
 _AHEAD = 4
 
-_loaded: list[Annotator] = []
-
 
 def cores() -> int:
     """Those that this process may use."""
@@ -33,8 +30,7 @@ def tag_chunks(
 ) -> Iterator[tuple[Label, Tagged]]:
     """With no `jobs`, large input gets every core. Few chunks are held at a time."""
     least, workers = 2 if jobs else WORTH_WORKERS, jobs or cores()
-    # A pipe cannot be read again by each worker.
-    if not all(path.is_file() for path in job.loading.files()):
+    if not job.loading.is_repeatable:
         workers = 1
     chunks = iter(chunks)
     ahead = deque(islice(chunks, least if workers > 1 else 0))
@@ -43,10 +39,10 @@ def tag_chunks(
     if not is_large:
         yield from ((label, tag_chunk(job, annotator, chunk)) for label, chunk in chunks)
         return
-    with _workers(workers) as pool:
+    with _workers(job, workers) as submit:
         waiting: deque[tuple[Label, Any]] = deque()
         for label, chunk in chunks:
-            waiting.append((label, pool.submit(_tag, job, chunk)))
+            waiting.append((label, submit(chunk)))
             if len(waiting) >= _AHEAD * workers:
                 label, result = waiting.popleft()
                 yield label, result.result()
@@ -54,33 +50,70 @@ def tag_chunks(
 
 
 @contextmanager
-def _workers(count: int) -> Iterator[Any]:
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+def _workers(job: Job, count: int) -> Iterator[Callable[[Chunk], Any]]:
+    """Yield a function from a chunk to its future result.
+
+    Each worker has a pipe of its own, which ends when it dies. `ProcessPoolExecutor` shares one,
+    and waits for ever for the rest of a result whose sender was killed.
+    """
+    from concurrent.futures import ThreadPoolExecutor
     from multiprocessing import get_context
+    from queue import SimpleQueue
 
-    pool = ProcessPoolExecutor(count, get_context("spawn"), _begin)
+    context, processes, callers = get_context("spawn"), [], ThreadPoolExecutor(count)
+    idle: SimpleQueue[Any] = SimpleQueue()
+
+    def call(chunk: Chunk) -> Tagged:
+        pipe = idle.get()
+        try:
+            pipe.send(chunk)
+            result: Tagged | Exception = pipe.recv()
+        except (EOFError, OSError):
+            raise OntoboostError(
+                "A worker was killed, as happens when memory runs out. Run the command again, "
+                "perhaps with fewer --jobs."
+            ) from None
+        finally:
+            idle.put(pipe)
+        if isinstance(result, Exception):
+            raise result
+        return result
+
     try:
-        yield pool
-    except BrokenExecutor:
-        raise OntoboostError(
-            "A worker was killed, as happens when memory runs out. Run the command again, "
-            "perhaps with fewer --jobs."
-        ) from None
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # the workers inherit this
+        try:
+            for _ in range(count):
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(job, theirs))
+                with theirs:
+                    process.start()
+                processes.append(process)
+                idle.put(ours)
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        yield lambda chunk: callers.submit(call, chunk)
     finally:
-        pool.shutdown(cancel_futures=True)
+        for process in processes:
+            process.kill()
+            process.join()
+        callers.shutdown(cancel_futures=True)
 
 
-def _begin() -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
-    from multiprocessing import parent_process
+def _serve(job: Job, pipe: Any) -> None:
+    """A worker ends with its parent's end of the pipe."""
+    from threadpoolctl import threadpool_limits
 
-    def watch() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    threadpool_limits(1)
+    annotator = None
+    with suppress(EOFError, OSError):
+        while True:
+            chunk = pipe.recv()
+            try:
+                annotator = annotator or load_in_worker(job)
+                result: Tagged | Exception = tag_chunk(job, annotator, chunk)
+            except Exception as error:  # the parent raises it
+                result = error
+            pipe.send(result)
 
 
 def load_in_worker(job: Job) -> Annotator:
@@ -88,12 +121,3 @@ def load_in_worker(job: Job) -> Annotator:
     os.environ.update(OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
     logging.getLogger("ontoboost").setLevel(logging.ERROR)
     return job.loading.load()
-
-
-def _tag(job: Job, chunk: Chunk) -> Tagged:
-    if not _loaded:
-        from threadpoolctl import threadpool_limits
-
-        threadpool_limits(1)
-        _loaded.append(load_in_worker(job))
-    return tag_chunk(job, _loaded[0], chunk)

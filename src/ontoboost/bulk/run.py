@@ -11,7 +11,7 @@ from ontoboost.bulk.job import Job, read_chunks
 from ontoboost.bulk.pool import tag_chunks
 from ontoboost.bulk.shards import SHARD_SIZE, Group, ShardFolder, group_files
 from ontoboost.bulk.tally import Tally
-from ontoboost.errors import FileError, OntoboostError, require
+from ontoboost.errors import OntoboostError, require
 from ontoboost.files import MB, atomic_file
 from ontoboost.outputs import JOINABLE, opened_output, write_documents
 
@@ -36,7 +36,7 @@ def annotate_files(
     """With `sharded`, `output` is a folder. The output is the same for any `jobs`, and on `ray`."""
     rows, tally = job.rows, Tally(len(paths))
     is_file = output is not None and (output.is_file() or not output.exists())
-    can_resume = is_file and all(path.is_file() for path in (*paths, *job.loading.files()))
+    can_resume = is_file and all(map(Path.is_file, paths)) and job.loading.is_repeatable
     if ray:
         require("ray", "--ray", "ray")
     if (ray or sharded) and not (rows and output):
@@ -44,16 +44,14 @@ def annotate_files(
         raise OntoboostError(f"Shards and --ray need -o, and one of the formats {formats}.")
     annotator = job.loading.load()
     with tally.shown(wanted=progress):
-        if rows and output and sharded:
-            _fill(ShardFolder(output, job, rows, shard_size), paths, annotator, jobs, ray, tally)
-        elif rows and output and (ray or (can_resume and _size(paths) >= RESUMABLE_BYTES)):
-            folder = ShardFolder(_scratch_of(output), job, rows, shard_size)
-            try:
-                folder.claim(paths)
-            except FileError:  # it is the scratch of another job, whose output this one replaces
-                shutil.rmtree(folder.path, ignore_errors=True)
-            _join(_fill(folder, paths, annotator, jobs, ray, tally), rows.header, output)
-            shutil.rmtree(folder.path)
+        if rows and output and (sharded or ray or (can_resume and _size(paths) >= RESUMABLE_BYTES)):
+            folder = ShardFolder(output if sharded else _scratch_of(output), job, rows, shard_size)
+            groups = group_files(paths, shard_size)
+            with folder.claimed(paths, is_scratch=not sharded):
+                shards = _fill(folder, groups, annotator, jobs, ray, tally)
+                if not sharded:
+                    _join(shards, rows.header, output)
+                    shutil.rmtree(folder.path, ignore_errors=True)
         elif rows:
             with opened_output(output) as stream, rows.writer(stream) as write:
                 for piece in _outputs(job, paths, annotator, jobs, tally):
@@ -84,14 +82,13 @@ def _outputs(
 
 def _fill(
     folder: ShardFolder,
-    paths: Sequence[Path],
+    groups: Sequence[Group],
     annotator: Annotator,
     jobs: int | None,
     ray: str | None,
     tally: Tally,
 ) -> list[Path]:
-    groups = group_files(paths, folder.shard_size)
-    folder.claim(paths)
+    folder.reopen(groups)
     counted: dict[int, int] = {}
 
     def count(group: Group) -> bool:
@@ -113,9 +110,10 @@ def _fill(
             count(group)
     else:
         folder.fill(waiting, annotator, jobs, tally)
-    shards = folder.finish(groups)
+    if tally.faults and not tally.documents:
+        folder.discard()
     tally.check()
-    return shards
+    return folder.finish(groups)
 
 
 def _join(shards: Sequence[Path], header: bytes, output: Path) -> None:

@@ -6,10 +6,11 @@ its group's receipt lists it, so one that was cut short is written again.
 
 import hashlib
 import re
+import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import Path
 
 from ontoboost.annotator import Annotator
@@ -19,13 +20,13 @@ from ontoboost.bulk.tally import Tally
 from ontoboost.errors import FileError, some
 from ontoboost.files import atomic_file, read_text, reading
 from ontoboost.formats.manifest import Manifest, Strict
+from ontoboost.formats.shard_list import LIST, PLAN, STATE, ShardList
 from ontoboost.outputs import Rows
 
 SHARD_SIZE = 10_000
-STATE = ".ontoboost"
 # Of an abstract in a gzipped file, so that small files are grouped until they may fill a shard.
 _BYTES_A_DOCUMENT = 400
-_OWN = re.compile(r"\.?\d{6,}(-\d{4,})?\.\w+(\.\w+\.partial)?")
+_SHARD, _RECEIPT = r"\d{6,}-\d{4,}", r"\d{6,}\.json"
 
 
 class _Plan(Manifest):
@@ -39,9 +40,12 @@ class _Plan(Manifest):
 
 
 class Shard(Strict):
+    """`unread` says that the system withheld some of its input, which a later run may get."""
+
     size: int
     documents: int
     faults: list[str]
+    unread: bool = False
 
 
 class Receipt(Manifest):
@@ -91,31 +95,73 @@ class ShardFolder:
 
     @property
     def plan_file(self) -> Path:
-        return self.path / STATE / "job.json"
+        return self.path / PLAN
 
-    def claim(self, paths: Sequence[Path]) -> None:
-        """Refuses a folder that holds anything but this job's work, on some of these files."""
-        inputs = [ascii(str(path.resolve()))[1:-1] for path in paths]
+    @contextmanager
+    def claimed(self, paths: Sequence[Path], *, is_scratch: bool = False) -> Iterator[None]:
+        """Hold the folder for this run alone. It is refused if it holds anything but this job's
+        work, on some of these files; a scratch folder is emptied then."""
+        from filelock import FileLock, Timeout
+
+        if self.path.is_file():
+            raise FileError(self.path, "is a file, and shards need a folder. Choose another.")
+        other = None if is_scratch or self.plan_file.exists() else self._first("[^.].*")
+        if other:
+            raise FileError(self.path, f"holds '{other.name}'. Give shards a folder of their own.")
+        lock = FileLock(self.path / STATE / "lock", blocking=False)
+        try:
+            (self.path / STATE).mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise FileError(self.path, "is being written by another run. Wait for it.") from None
+        except OSError as error:
+            raise FileError(self.path, f"cannot be written: {error.strerror or error}.") from None
+        try:
+            self._adopt(paths, is_scratch=is_scratch)
+            yield
+        finally:
+            lock.release()
+
+    def _adopt(self, paths: Sequence[Path], *, is_scratch: bool) -> None:
+        resolved, home = [path.resolve() for path in paths], self.path.resolve()
+        for path in resolved:
+            if path.parent == home and re.fullmatch(self._shard_pattern, path.name):
+                raise FileError(path, "is a shard, and would be lost. Choose another output.")
+        inputs = [ascii(str(path))[1:-1] for path in resolved]
         plan = _Plan(job=self.job.fingerprint(), shard_size=self.shard_size, inputs=inputs)
         if self.plan_file.exists():
-            earlier = _Plan.parse(read_text(self.plan_file), self.plan_file)
-            cause = ""
+            earlier, cause = _Plan.parse(read_text(self.plan_file), self.plan_file), ""
+            if earlier == plan:
+                return
             if (earlier.job, earlier.shard_size) != (plan.job, plan.shard_size):
                 cause = "another model, other options or another release of ontoboost"
             elif lost := sorted(set(earlier.inputs) - set(inputs)):
                 cause = f"files that this run lacks ({some(lost)})"
-            if cause and any(_OWN.fullmatch(path.name) for path in self.path.iterdir()):
+            if cause and not is_scratch and self._first(rf"{_SHARD}\.\w+"):
                 raise FileError(self.path, f"holds shards made with {cause}. {_Plan.remedy}")
             if cause:
-                self._clear(self.path / STATE, set())
-        elif self.path.is_file():
-            raise FileError(
-                self.path, "is a file, and shards need a folder. Choose another output."
-            )
-        elif other := next((p for p in self.path.glob("[!.]*")), None):
-            raise FileError(self.path, f"holds '{other.name}'. Give shards a folder of their own.")
+                _clear(self.path / STATE, _RECEIPT, set())
         with atomic_file(self.plan_file) as stream:
             stream.write(plan.to_bytes())
+
+    def _first(self, pattern: str) -> Path | None:
+        return next(
+            (path for path in self.path.glob("*") if re.fullmatch(pattern, path.name)), None
+        )
+
+    @property
+    def _shard_pattern(self) -> str:
+        return rf"{_SHARD}\.{self.job.format}"
+
+    def reopen(self, groups: Sequence[Group]) -> None:
+        """Before a run: forget the shards whose input was withheld, and the list if any lacks."""
+        for group in groups:
+            receipt = self.receipt(group)
+            whole = list(takewhile(lambda shard: not shard.unread, receipt.shards))
+            if whole != receipt.shards or not receipt.complete:
+                (self.path / LIST).unlink(missing_ok=True)
+            if whole != receipt.shards:
+                self._record(group, whole, complete=False)
 
     def shard(self, group: Group, number: int) -> Path:
         return self.path / f"{group.number:06}-{number:04}.{self.job.format}"
@@ -146,20 +192,24 @@ class ShardFolder:
                     for shard, chunk in read_chunks(group.paths, self.job.reading, self.shard_size):
                         if shard >= len(done.shards):
                             yield (group, shard), chunk
+                        elif error := chunk.withheld:  # the later records would shift
+                            raise error
 
         results = tag_chunks(self.job, annotator, chunks(), jobs)
         for group, own in groupby(results, key=lambda result: result[0][0]):
             shards = list(receipts[group.number].shards)
             for number, pieces in groupby(own, key=lambda result: result[0][1]):
                 self._record(group, shards, complete=False)
-                path, documents, faults = self.shard(group, number), 0, []
+                path, documents, faults, unread = self.shard(group, number), 0, [], False
                 with atomic_file(path) as stream, self.rows.writer(stream) as write:
                     for _, tagged in pieces:
                         write(tagged.output)
                         tally.add(tagged.documents, tagged.faults, tagged.files)
                         documents += tagged.documents
                         faults += tagged.faults
-                shards.append(Shard(size=path.stat().st_size, documents=documents, faults=faults))
+                        unread |= tagged.unread
+                size = path.stat().st_size
+                shards.append(Shard(size=size, documents=documents, faults=faults, unread=unread))
             self._record(group, shards, complete=True)
 
     def finish(self, groups: Sequence[Group]) -> list[Path]:
@@ -171,9 +221,18 @@ class ShardFolder:
                 cause = f"lacks shards for {group.paths[0]}. Run the command again."
                 raise FileError(self.path, cause)
             shards += [self.shard(group, number) for number in range(len(receipt.shards))]
-        self._clear(self.path, set(shards))
-        self._clear(self.path / STATE, set(map(self._receipt_file, groups)))
+        _clear(self.path, self._shard_pattern, set(shards))
+        _clear(self.path / STATE, _RECEIPT, set(map(self._receipt_file, groups)))
+        with atomic_file(self.path / LIST) as stream:
+            stream.write(ShardList(names=[path.name for path in shards]).to_bytes())
         return shards
+
+    def discard(self) -> None:
+        """Remove what the run wrote, and the folder if that is all."""
+        _clear(self.path, self._shard_pattern, set())
+        shutil.rmtree(self.path / STATE, ignore_errors=True)
+        with suppress(OSError):
+            self.path.rmdir()
 
     def _receipt_file(self, group: Group) -> Path:
         return self.path / STATE / f"{group.number:06}.json"
@@ -182,8 +241,10 @@ class ShardFolder:
         with atomic_file(self._receipt_file(group)) as stream:
             stream.write(Receipt(inputs=group.stamp, shards=shards, complete=complete).to_bytes())
 
-    @staticmethod
-    def _clear(folder: Path, kept: set[Path]) -> None:
-        for path in folder.iterdir():
-            if _OWN.fullmatch(path.name) and path not in kept:
-                path.unlink()
+
+def _clear(folder: Path, pattern: str, kept: set[Path]) -> None:
+    """Remove the files with such a name, whole or half written."""
+    own = re.compile(rf"{pattern}|\.{pattern}\.\w+\.partial")
+    for path in folder.iterdir():
+        if own.fullmatch(path.name) and path not in kept:
+            path.unlink()

@@ -26,6 +26,7 @@ from ontoboost.formats.delimited import read_mention_rows, read_text_rows
 from ontoboost.formats.jsonl import read_jsonl, read_jsonl_texts
 from ontoboost.formats.pubtator import read_pubtator
 from ontoboost.formats.records import Pending, Records, parsed, whole
+from ontoboost.formats.shard_list import finished_shards, holds_shards
 
 InputFormat = Literal["text", "pubmed", "jats", "bioc", "bioc-json", "pubtator", "jsonl", "csv"]
 
@@ -34,6 +35,7 @@ STANDARD_INPUT = Path("-")
 _XML, _JSON = (".xml", ".nxml", ".bioc"), (".json", ".jsonl", ".ndjson")
 _TABLES, _CONLL = (".csv", ".tsv"), (".conll", ".iob")
 _SUFFIXES = (".txt", ".pubtator", *_XML, *_JSON, *_TABLES)
+_WRITTEN = (*_TABLES, ".jsonl", ".json", ".xml")
 _ROOTS: dict[str, InputFormat] = {
     "collection": "bioc",
     "article": "jats",
@@ -42,7 +44,8 @@ _ROOTS: dict[str, InputFormat] = {
 }
 _OURS = re.compile(
     r'document[\t,](?:start[\t,]end|id[\t,]label)[\t,]|\{("version":1,)?"id": ?"[^"]*", ?"mentions"'
-    r'|\{"document": "[^"]*", "id"'
+    r'|\{"document": "[^"]*", "id"|\{"source": "ontoboost"'
+    r"|(?:<[^>]*>\s*){3}<source>ontoboost</source>"
 )
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 _ROOT = re.compile(r"(?s)(?:\s|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>\[]*+(?:\[.*?\])?\s*>)*+<([\w:-]+)")
@@ -79,10 +82,12 @@ def find_inputs(given: Sequence[Path], reading: Reading, output: Path | None = N
             raise FileError(path, "does not exist. Give a file, a folder, or - for a pipe.")
         paths = [path]
         if path.is_dir():
-            inside = (p for p in files_in(path, {*suffixes, ".gz"}) if suffix_of(p) in suffixes)
+            inside = [p for p in files_in(path, {*suffixes, ".gz"}) if suffix_of(p) in suffixes]
+            if not inside:
+                raise FileError(path, f"has no file that ends in {', '.join(suffixes)}.")
             paths = [p for p in inside if suffix_of(p) == ".txt" or not _is_output(p, output)]
         if not paths:
-            raise FileError(path, f"has no file that ends in {', '.join(suffixes)}.")
+            raise FileError(path, "holds only earlier results, or lies in the output.")
         found |= {p.resolve(): p for p in paths if p.resolve() not in found}
     stems: dict[str, Path] = {}
     for path in (path for path in found.values() if suffix_of(path) not in _SUFFIXES[1:]):
@@ -93,11 +98,12 @@ def find_inputs(given: Sequence[Path], reading: Reading, output: Path | None = N
 
 
 def _is_output(path: Path, output: Path | None) -> bool:
-    """This run's, or what an earlier one wrote as rows or as JSONL."""
+    """This run's, or what an earlier one wrote as rows, JSONL, BioC or shards."""
     if output is not None and path.resolve().is_relative_to(output.resolve()):
         return True
     with suppress(FileError):  # reading it reports that
-        if suffix_of(path) in (*_TABLES, ".jsonl") and _OURS.match(head_of(path)):
+        is_shard = re.fullmatch(r"\d+-\d+", path.stem) and holds_shards(path.parent)
+        if is_shard or (suffix_of(path) in _WRITTEN and _OURS.match(head_of(path))):
             log.warning("%s holds ontoboost's results, and is passed over.", path)
             return True
     return False
@@ -147,7 +153,8 @@ def read_pending(path: Path, reading: Reading, *, mentions: bool = False) -> Ite
                     record = FileError(source, f"document {record.id} is not UTF-8. Save it so.")
                 yield record
         if not count and format in ("bioc-json", "jats") and '"documents"' not in head:
-            raise FileError(source, f"has no document in the format '{format}'.")
+            hint = " Save other JSON as JSONL, with an object a line." * (format == "bioc-json")
+            raise FileError(source, f"has no document in the format '{format}'.{hint}")
     except FileError as error:
         yield error
 
@@ -197,6 +204,8 @@ def annotation_files(path: Path) -> list[Path]:
     """A file, or those of a folder that hold annotations. Stand-off files come before any other."""
     if not path.is_dir():
         return [path]
+    if holds_shards(path):
+        return finished_shards(path)
     if found := files_in(path, standoff.SUFFIXES):
         return found
     suffixes = {*_SUFFIXES, *_CONLL, ".parquet"}

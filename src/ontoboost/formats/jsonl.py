@@ -126,7 +126,7 @@ def read_jsonl_texts(lines: Lines, source: object, name: str, key: str | None) -
             next((record[n] for n in names if record.get(n) is not None), None)
             for names in (IDS, () if key else TITLES, [plain_title(key)] if key else TEXTS)
         )
-        id = f"{name}-{number}" if id in (None, "") else str(id)
+        id = f"{name}-{number}" if id in (None, "") or id != id else str(id)
         if (title, text) == (None, None) or not all(
             isinstance(t, str | None) for t in (title, text)
         ):

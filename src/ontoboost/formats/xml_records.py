@@ -14,7 +14,7 @@ from lxml import etree
 
 from ontoboost.document import Document
 from ontoboost.errors import FileError
-from ontoboost.files import MAX_TEXT_BYTES, MB
+from ontoboost.files import MAX_TEXT_BYTES, MB, read_some
 from ontoboost.formats.records import Pending, Unparsed
 
 # A DTD may declare these prefixes, and the file then leave them out.
@@ -81,7 +81,7 @@ def _parse(
 def _pieces(stream: IO[bytes], source: object, start: re.Pattern[bytes]) -> Iterator[bytes]:
     """What precedes the first record, and then each record with what follows it."""
     held, searched = bytearray(), 0
-    while block := stream.read(_BLOCK):
+    while block := read_some(stream)(_BLOCK):
         held += block
         cuts = [0, *(found.start() for found in start.finditer(held, searched))]
         yield from (bytes(held[a:b]) for a, b in pairwise(cuts))

@@ -1,6 +1,7 @@
 """A curator's corrections, which come after the tagger and overrule it."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,8 +17,8 @@ from ontoboost.rows import Columns, read_rows, unguarded
 
 Phrase = tuple[str, ...]
 
-_WORD = re.compile(r"[^\W_]+|\+")
-_MARK = re.compile(r"[^\w\s\u2010-\u2013-]|\t")
+_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|\+")
+_MARK = re.compile(r"[^\w\s\u0300-\u036f\u2010-\u2013-]|\t")
 _ACTIONS = {"add": "add", "accept": "add", "block": "block", "reject": "block", "remove": "block"}
 _TITLES = {
     "action": ("action", "decision"),
@@ -29,8 +30,12 @@ _ACRONYM_LETTERS = 4
 ANY = ""
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text.casefold())
+
+
 def _phrase(text: str) -> Phrase:
-    return tuple(_WORD.findall(text.casefold()))
+    return tuple(_WORD.findall(_folded(text)))
 
 
 @dataclass
@@ -62,7 +67,7 @@ class Corrections:
     def _find(self, text: str, searched: str) -> Iterator[Mention]:
         words = list(_WORD.finditer(searched)) if self.added else []
         for first, opening in enumerate(words):
-            phrase: Phrase = (opening[0].casefold(),)
+            phrase: Phrase = (_folded(opening[0]),)
             last = first
             while phrase in self.starts:
                 for term, typed in self.added.get(phrase, {}).values():
@@ -75,7 +80,7 @@ class Corrections:
                 last += 1
                 if last == len(words):
                     break
-                phrase += (words[last][0].casefold(),)
+                phrase += (_folded(words[last][0]),)
 
 
 def _fits(found: str, typed: str) -> bool:

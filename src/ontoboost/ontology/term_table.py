@@ -20,6 +20,7 @@ _TITLES = {
     "active": ("active",),
     "obsolete": ("obsolete", "isobsolete", "deprecated"),
 }
+_YES, _NO = ("1", "1.0", "true", "t", "yes", "y"), ("0", "0.0", "false", "f", "no", "n")
 ID = re.compile(r"[A-Za-z][\w.]*[:_]\S*\d\S*|[A-Za-z]{0,3}\d+|https?://\S+|\w+:\w+")
 _FORM = "Give OBO, OBO Graphs JSON, OWL in RDF/XML, or a table with the columns 'id' and 'term'."
 
@@ -33,7 +34,7 @@ def read_term_table(path: Path) -> Iterator[Term]:
             id,
             label,
             synonyms=tuple(Synonym(text, "EXACT") for text in others),
-            obsolete=rows[0].get("obsolete", "").lower() in ("1", "true"),
+            obsolete=rows[0].get("obsolete", "").lower() in _YES,
             parents=tuple(curie(parent) for row in rows for parent in _listed(row, "parents")),
         )
 
@@ -44,7 +45,11 @@ def _rows(path: Path) -> Iterator[dict[str, str]]:
         cells = {name: cell.strip() for name, cell in row.cells.items()}
         if row.fault or not (cells["id"] and cells["term"]):
             raise FileError(path, row.fault or f"lacks an id or a term. {_FORM}", row.line)
-        if cells.get("active", "").lower() not in ("0", "false"):
+        for column in ("active", "obsolete"):
+            if cells.get(column, "").lower() not in ("", *_YES, *_NO):
+                cause = f"has '{cells[column][:40]}' under '{column}'. Write true or false."
+                raise FileError(path, cause, row.line)
+        if cells.get("active", "").lower() not in _NO:
             yield cells | {"id": curie(cells["id"])}
 
 

@@ -8,7 +8,7 @@ from ontoboost.suites.english import NUMBERED
 _ARABIC = re.compile(r"(?<![^\s(])\d+(?![^\s,)])")
 NUMERAL = r"(?:X{0,3}(?:IX|IV|VI{0,3}|I{1,3})|X{1,3})"
 _ROMAN = re.compile(rf"(?:(\S+) )?(?<![^\s(])({NUMERAL})(?![^\s,)])")
-_PUNCTUATION = re.compile(r"[^\w\s]|_")
+_PUNCTUATION = re.compile(r"[^\w\s\u0300-\u036f]|_")
 
 
 def has_roman_numeral(text: str) -> bool:
