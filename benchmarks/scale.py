@@ -11,6 +11,7 @@ import gzip
 import random
 import re
 import shutil
+import statistics
 import string
 import tempfile
 import time
@@ -78,7 +79,10 @@ def run(source: Path, jobs: int, output: Path, *options: str) -> dict:
 
 
 def growth(texts: Iterator[str]) -> dict[str, float]:
-    """The time for a document ten times as long, as a multiple. Each is the least of three."""
+    """The time for a document ten times as long, as a multiple.
+
+    A turn times one long document and ten short ones, and the figure is the median of five.
+    """
     model = ontoboost.load()
 
     def prose(size: int) -> str:
@@ -92,17 +96,21 @@ def growth(texts: Iterator[str]) -> dict[str, float]:
         "no_spaces": lambda size: "ACGT" * (size // 4),
     }
 
-    def seconds(text: str) -> float:
+    def seconds(texts: list[str]) -> float:
         began = time.process_time()
-        model.annotate(text)
-        return time.process_time() - began
+        for text in texts:
+            model.annotate(text)
+        return (time.process_time() - began) / len(texts)
 
-    seconds(prose(20 * SHORT))  # or the short ones alone would pay for the commonest words
-    return {
-        name: min(seconds(make(10 * SHORT)) for _ in range(3))
-        / min(seconds(make(SHORT)) for _ in range(3))
-        for name, make in kinds.items()
-    }
+    seconds([prose(20 * SHORT)])  # or the short ones alone would pay for the commonest words
+    ratios = {}
+    for name, make in kinds.items():
+        turns = [
+            (seconds([make(10 * SHORT)]), seconds([make(SHORT) for _ in range(10)]))
+            for _ in range(5)
+        ]
+        ratios[name] = statistics.median(long / short for long, short in turns)
+    return ratios
 
 
 def main(folder: Path) -> None:

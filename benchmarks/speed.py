@@ -133,14 +133,15 @@ def main(work: Path, rounds: int, folder: Path) -> None:
     turns: dict[str, dict[str, list]] = {name: {} for name in (*tasks, *KERAS)}
 
     def take(name: str, kind: str, task: dict, given: str) -> None:
-        task = {"first": first, "texts": texts[given], "together": kind == "abstracts"} | task
+        task = {"first": first, "texts": texts[given], "together": kind.endswith("together")} | task
         turns[name].setdefault(kind, []).append(turn(task, folder))
 
     for number in range(rounds):
         for name in tasks if number == 0 else (OURS, "OGER"):  # the slow ones have one turn
             for kind in texts:
                 take(name, kind, tasks[name], kind)
-        take(OURS, "abstracts_one_by_one", tasks[OURS], "abstracts")
+        for kind in texts:
+            take(OURS, f"{kind}_together", tasks[OURS], kind)
         for name, task in tasks.items():
             turns[name].setdefault("start", []).append(start_up(task, folder / "one.txt"))
     for name, padded in zip(KERAS, (True, False), strict=True):
@@ -159,7 +160,11 @@ def main(work: Path, rounds: int, folder: Path) -> None:
         if starts:
             systems[name]["start_seconds"] = statistics.median(starts)
             systems[name]["f1"] = accuracy(sets, own["articles"][0]["mentions"])
-    ratios = {kind: systems[OURS][kind] / systems["OGER"][kind] for kind in texts}
+    ratios = {
+        own: systems[OURS][own] / systems["OGER"][kind]
+        for kind in texts
+        for own in (kind, f"{kind}_together")
+    }
     ratios |= {
         f"{A2} to {name}": systems[A2]["articles"] / systems[name]["articles"] for name in KERAS
     }
@@ -170,6 +175,6 @@ def main(work: Path, rounds: int, folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, default=Path("runs"))
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     with tempfile.TemporaryDirectory() as scratch:
         main(**vars(parser.parse_args()), folder=Path(scratch))

@@ -15,6 +15,8 @@ from ontoboost.columns.keys import Array, Floats
 # Leaves are summed as whole numbers of this unit, so that the order of the sum does not matter.
 _UNIT = 2.0**-22
 _CELLS_AT_ONCE = 2**18
+# So many values stay in the processor's cache.
+_COMPARED_AT_ONCE = 2**16
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,13 @@ class Forest:
 
     def _sums(self, matrix: Floats) -> Array:
         rows, trees, (bits, tables) = matrix.shape[1], self.values.shape[1], self._tables
-        answers = np.zeros((len(self.features), -(-rows // 64) * 64), bool)
-        np.greater(matrix[self.features], self.thresholds[:, None], out=answers[:, :rows])
+        padded = np.zeros((len(matrix), -(-rows // 64) * 64), matrix.dtype)
+        padded[:, :rows] = matrix
+        answers = np.empty((len(self.features), padded.shape[1]), bool)
+        step = max(_COMPARED_AT_ONCE // rows, 1)
+        for own in (slice(at, at + step) for at in range(0, len(answers), step)):
+            values = padded.take(self.features[own], axis=0)
+            np.greater(values, self.thresholds[own, None], out=answers[own])
         asked = np.packbits(answers, axis=1).view(np.uint64).take(self.questions, axis=0)
         together, width = 8 // bits, asked.shape[2]
         leaves = np.zeros((1 << bits, len(tables) * together, width), np.uint64)
@@ -91,4 +98,4 @@ class Forest:
                 codes += codes
                 codes += np.unpackbits(plane[tree::together].view(np.uint8), axis=1).view(np.uint64)
         places = codes.view(np.uint8)[:, :rows] + np.arange(0, tables.size, 256)[:, None]
-        return np.asarray(tables.take(places).sum(axis=0, dtype=np.int64))
+        return np.asarray(tables.take(places).sum(axis=0, dtype=np.int32))

@@ -23,7 +23,8 @@ class Reporter:
         self._roles, self._index = division.roles, division.tables.index
         concepts, remembered = division.tables.concepts, lru_cache(2**14)
         self._concept = remembered(lambda n: (concepts.ids[n], concepts.labels[n]))
-        self._name = remembered(self._index.texts.__getitem__)
+        texts, kinds = self._index.texts, self._index.names.kind
+        self._reason = remembered(lambda n, rule: Reason(texts[n], KINDS[kinds[n]], rule))
 
     def mentions(
         self, block: Block, found: Candidates, scores: Floats, rows: Ints
@@ -39,15 +40,16 @@ class Reporter:
             words.end[own.stop - 1],
             (own.gap == 0) & (marked == 0),
             own.name,
-            self._index.names.kind[own.name],
             own.concept,
             scores[rows],
         )
         rules, others = rules_of(block, own, self._index), self._runners_up(found, scores, rows)
         for row, fields in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
-            source, offset, start, end, plain, name, kind, concept, score = fields
-            matched, (id, label) = self._name(name), self._concept(concept)
-            reason = Reason(matched, KINDS[kind], rules[row], others[row])
+            source, offset, start, end, plain, name, concept, score = fields
+            reason, (id, label) = self._reason(name, rules[row]), self._concept(concept)
+            matched = reason.matched
+            if others[row]:
+                reason = Reason(matched, reason.source, reason.rule, others[row])
             if plain and matched[0] not in "([":
                 spans, said = ((start - offset, end - offset),), text[start:end]
                 yield source, Mention(id, spans, label, said, score, reason)

@@ -43,6 +43,7 @@ _NUMBER = [
         ("on", r"(?:(?<=..[rl]i)|(?<=zo))on$", "a"),
     )
 ]
+_NUMBER_ENDS = tuple(last for last, _, _ in _NUMBER)
 _LATIN_ENDING = re.compile(r"(?!...e$)(.*[aeiouy].*[^aeiou]|.{3,}[eio])(?:us|is|um|ae|a|i|e)")
 
 _IRREGULAR = {
@@ -135,7 +136,7 @@ def lemma(folded: str) -> str:
     True
     """
     word = _PLURALS.get(folded) or _NUMERALS.get(folded, folded)
-    for last, pattern, singular in _NUMBER:
+    for last, pattern, singular in _NUMBER if word.endswith(_NUMBER_ENDS) else ():
         if word.endswith(last) and (found := pattern.search(word, len(word) - 4)):
             word = word[: found.start()] + singular
     latin = word.endswith(("us", "is", "um", "a", "i", "e")) and _LATIN_ENDING.fullmatch(word)

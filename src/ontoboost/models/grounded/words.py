@@ -22,6 +22,7 @@ from ontoboost.columns.keys import (
     key_of,
     keys_of,
 )
+from ontoboost.columns.memo import Memo
 from ontoboost.columns.tables import Table
 from ontoboost.models.grounded import morphology
 
@@ -82,6 +83,7 @@ _TYPE = np.dtype(
     [(name, "<u8") for name in ("root", "lemma", "folded", "form")]
     + [(name, "u1") for name in ("role", "shape", "ending", "letters")]
 )
+_DESCRIBED = Memo(_TYPE, bits=18)
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _PREFIXED = re.compile(r"^\w{2,6}[-\u2010-\u2013]")
 _LONGEST_PREFIX = 6
@@ -139,8 +141,12 @@ def split_words(text: str) -> Words:
     weighted = _PLACE_KEYS[places & 63] * (codes * (inside[1:-1] > 0))[start[0] :]
     spelling = np.add.reduceat(weighted, start - start[0])
     examples, types = distinct(spelling)
-    spans = zip(start[examples].tolist(), end[examples].tolist(), strict=True)
-    described = np.frombuffer(b"".join([_describe(text[a:b]) for a, b in spans]), _TYPE)
+
+    def describe(rows: Ints) -> Array:
+        spans = zip(start[examples[rows]].tolist(), end[examples[rows]].tolist(), strict=True)
+        return np.frombuffer(b"".join([_describe(text[a:b]) for a, b in spans]), _TYPE)
+
+    described = _DESCRIBED.recall(spelling[examples], describe)
     columns = (described[name][types] for name in _TYPE.names or ())
     words = Words(start, end, _gaps(codes, kinds, start), *columns)
     fives = 1 + np.flatnonzero((words.folded[1:] == _V) & among(words.folded[:-1], _NUMBERED))
@@ -200,8 +206,9 @@ def root_key(word: str) -> int:
     return key_of(morphology.root(morphology.fold(word[:LONGEST_REDUCED])))
 
 
-@lru_cache(maxsize=2**17)
 def _describe(word: str) -> bytes:
+    if word.isascii() and word.isdigit():
+        return key_bytes(word) * 4 + bytes((CONTENT, NUMBER, morphology.BARE, min(len(word), 255)))
     # The s of an acronym's plural is no part of its shape or its lemma.
     bare = morphology.bare_acronym(word)
     folded = lemma = root = word.lower()
