@@ -13,6 +13,7 @@ import re
 import statistics
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import peers
@@ -24,7 +25,7 @@ from ontoboost.metrics.scope import SetScope
 
 HERE = Path(__file__).parent
 PLOT = HERE.parent / "docs/speed.png"
-ABSTRACT = 1400
+ABSTRACT, SLOW_ROUNDS = 1400, 2
 OURS, A2, KERAS = "ontoboost", "Boosted A2", ("Keras, padded", "Keras, our batches")
 
 
@@ -137,13 +138,15 @@ def main(work: Path, rounds: int, folder: Path) -> None:
         turns[name].setdefault(kind, []).append(turn(task, folder))
 
     for number in range(rounds):
-        for name in tasks if number == 0 else (OURS, "OGER"):  # the slow ones have one turn
-            for kind in texts:
-                take(name, kind, tasks[name], kind)
         for kind in texts:
+            take(OURS, kind, tasks[OURS], kind)
+            take("OGER", kind, tasks["OGER"], kind)
             take(OURS, f"{kind}_together", tasks[OURS], kind)
         for name, task in tasks.items():
-            turns[name].setdefault("start", []).append(start_up(task, folder / "one.txt"))
+            if number < SLOW_ROUNDS or name in (OURS, "OGER"):
+                turns[name].setdefault("start", []).append(start_up(task, folder / "one.txt"))
+    for _, name, kind in product(range(SLOW_ROUNDS), ("Gilda", A2), texts):
+        take(name, kind, tasks[name], kind)
     for name, padded in zip(KERAS, (True, False), strict=True):
         take(
             name,
@@ -160,11 +163,11 @@ def main(work: Path, rounds: int, folder: Path) -> None:
         if starts:
             systems[name]["start_seconds"] = statistics.median(starts)
             systems[name]["f1"] = accuracy(sets, own["articles"][0]["mentions"])
-    ratios = {
-        own: systems[OURS][own] / systems["OGER"][kind]
-        for kind in texts
-        for own in (kind, f"{kind}_together")
-    }
+    ratios: dict[str, object] = {}
+    for kind, manner in product(texts, ("", "_together")):
+        pairs = zip(turns[OURS][kind + manner], turns["OGER"][kind], strict=True)
+        each = sorted(ours["speed"] / theirs["speed"] for ours, theirs in pairs)
+        ratios[kind + manner] = {"median": statistics.median(each), "range": [each[0], each[-1]]}
     ratios |= {
         f"{A2} to {name}": systems[A2]["articles"] / systems[name]["articles"] for name in KERAS
     }

@@ -33,14 +33,15 @@ class Directory:
     def places(self, wanted: Keys) -> Ints:
         """The place of each in `keys`. An absent one gets the last, which has no rows."""
         leading = (wanted >> np.uint64(65 - len(self.starts).bit_length())).view(np.int64)
-        places = self.starts[leading].astype(np.int64)
-        found = self.keys[places]
+        places = self.starts.take(leading).astype(np.int64)
+        found = self.keys.take(places)
         behind = np.flatnonzero(found < wanted)
         while len(behind):
             places[behind] = moved = places[behind] + 1
             found[behind] = keys = self.keys[moved]
             behind = behind[keys < wanted[behind]]
-        return np.where(found == wanted, places, len(self.keys) - 1)
+        np.maximum(places, (found != wanted) * (len(self.keys) - 1), out=places)
+        return places
 
     def holds(self, wanted: Keys) -> Flags:
         return self.places(wanted) < len(self.keys) - 1

@@ -61,7 +61,7 @@ def ranges(starts: Array, ends: Array) -> tuple[Ints, Ints]:
     """
     sizes = np.maximum(ends - starts, 0)
     owners = np.arange(len(sizes)).repeat(sizes)
-    return owners, np.arange(len(owners)) + (starts + sizes - sizes.cumsum())[owners]
+    return owners, np.arange(len(owners)) + (starts + sizes - sizes.cumsum()).take(owners)
 
 
 def _search(table: Keys, wanted: Keys) -> tuple[Ints, Ints]:
@@ -150,7 +150,7 @@ def make_filter(keys: Keys) -> Keys:
 
 def may_hold(words: Keys, keys: Keys) -> Flags:
     places, bits = _bits(words, keys)
-    return np.asarray(words[places] & bits == bits)
+    return np.asarray(words.take(places) & bits == bits)
 
 
 def _bits(words: Keys, keys: Keys) -> tuple[Array, Array]:

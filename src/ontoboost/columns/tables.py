@@ -19,9 +19,10 @@ class Table:
         return len(next(iter(vars(self).values())))
 
     def __getitem__(self, rows: Array | slice) -> Self:
-        if isinstance(rows, np.ndarray) and rows.dtype == bool:
-            rows = np.flatnonzero(rows)
-        return type(self)(*[column[rows] for column in vars(self).values()])
+        if isinstance(rows, slice):
+            return type(self)(*[column[rows] for column in vars(self).values()])
+        rows = rows.nonzero()[0] if rows.dtype == bool else rows.astype(np.intp, copy=False)
+        return type(self)(*[column.take(rows, 0) for column in vars(self).values()])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:

@@ -113,13 +113,14 @@ def _long_first(text: str, words: Words) -> Iterator[_Definition]:
 
 def _short_first(text: str, words: Words) -> Iterator[_Definition]:
     for found in _BEFORE.finditer(text):
-        before = text[max(found.start() - 14, 0) : found.start()].split()[-1:]
-        if not (before and _is_short_form(name := before[0].lstrip("(["))):
+        at = found.start()
+        before = text[at - 14 if at > 14 else 0 : at].rsplit(None, 1)
+        if not (before and _is_short_form(name := before[-1].lstrip("(["))):
             continue
         # An initial for each letter makes few words, which most clauses are not.
         if not 0 < found[1].count(" ") + found[1].count("-") + found[1].count("/") < 2 * len(name):
             continue
-        edges = text.rfind(name, 0, found.start()), found.start(), *found.span(1)
+        edges = text.rfind(name, 0, at), at, *found.span(1)
         short, stop, long, long_stop = words.start.searchsorted(edges).tolist()
         if short == stop or long_stop - long < 2 or words.gap[long] & PARAGRAPH:
             continue

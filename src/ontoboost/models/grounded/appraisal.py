@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from ontoboost.columns.directory import Directory
-from ontoboost.columns.keys import Flags, Floats, Keys
+from ontoboost.columns.keys import Flags, Floats, Ints, Keys
 from ontoboost.models.grounded.abbreviations import Expanded
 from ontoboost.models.grounded.candidates import Candidates, find_candidates
 from ontoboost.models.grounded.choice import least_scores
@@ -73,13 +73,13 @@ class Appraiser:
             return None
         usage = Usage(self._words.places(words.folded), self._shares)
         columns = match_features(found, words, index, concepts, usage)
-        found, columns = found[rows], {name: column[rows] for name, column in columns.items()}
+        found, columns = _taken(found, columns, rows)
         sure = sure_variants(found, words, index, columns)
         floors = least_scores(found, words, index, columns, sure)
         traits = trait_keys(found, words, index, concepts)
         counts = np.zeros((*traits.shape, 2), np.float32)
         trained = np.flatnonzero(self.trained[found.part])
-        counts[trained] = self._tables.ledger.look_up(traits[trained], found.part[trained])
+        counts[trained] = self._tables.ledger.look_up(traits.take(trained, 0), found.part[trained])
         columns |= tally_features(counts)
         scores, passed = self._score(found, words, columns)
         return Appraisal(found, columns, traits, counts, sure, floors, scores, passed)
@@ -88,7 +88,7 @@ class Appraiser:
         scores = self._each(ScorerRuntime.sieve, found, columns)
         passed = scores > SIEVE_CUT
         if len(rows := np.flatnonzero(passed)):
-            found, columns = found[rows], {name: column[rows] for name, column in columns.items()}
+            found, columns = _taken(found, columns, rows)
             columns |= support_features(found, words, self._tables.concepts, scores[rows])
             scores[rows] = self._each(ScorerRuntime.judge, found, columns)
         return scores, passed
@@ -103,3 +103,7 @@ class Appraiser:
                 own = {name: column[start:stop] for name, column in columns.items()}
                 scores[start:stop] = stage(scorer, own)
         return scores
+
+
+def _taken(found: Candidates, columns: Columns, rows: Ints) -> tuple[Candidates, Columns]:
+    return found[rows], {name: column.take(rows) for name, column in columns.items()}

@@ -75,7 +75,7 @@ class Usage:
     shares: Array
 
     def at(self, places: Ints, parts: Ints) -> Array:
-        return self.shares[self.rows[places], parts]
+        return np.asarray(self.shares.take(self.rows.take(places) * self.shares.shape[1] + parts))
 
 
 def join_columns(parts: Sequence[Columns]) -> Columns:

@@ -97,5 +97,6 @@ class Forest:
             for plane in planes:
                 codes += codes
                 codes += np.unpackbits(plane[tree::together].view(np.uint8), axis=1).view(np.uint64)
-        places = codes.view(np.uint8)[:, :rows] + np.arange(0, tables.size, 256)[:, None]
-        return np.asarray(tables.take(places).sum(axis=0, dtype=np.int32))
+        starts = np.arange(0, tables.size, 256, dtype=np.min_scalar_type(tables.size))
+        places = codes.view(np.uint8)[:, :rows] + starts[:, None]
+        return np.asarray(tables.take(places, mode="wrap").sum(axis=0, dtype=np.int32))

@@ -48,8 +48,8 @@ class Runs(Table):
 
     def total(self, values: Array) -> Array:
         """The sum of a value of each word, over each run."""
-        sums = running(values)
-        return np.asarray(sums[self.stop] - sums[self.first] - sums[self.resume] + sums[self.gap])
+        at = running(values).take
+        return np.asarray(at(self.stop) - at(self.first) - at(self.resume) + at(self.gap))
 
     def inner(self, values: Array) -> Array:
         """As `total`, for what precedes a word: without the word that starts each fragment."""
@@ -108,9 +108,11 @@ class _Search:
         rows = rows[self.words.opens[readings.first[rows]]]
         seeds, none = readings[rows], np.zeros(len(rows), np.int64)
         change = np.where(seeds.edit == PLAIN, -1, rows)
-        steps = [_Growing(seeds.first, seeds.stop, seeds.bag, change, none, none)]
-        while len(steps[-1]):
-            steps.append(self._extend(steps[-1]))
+        runs = _Growing(seeds.first, seeds.stop, seeds.bag, change, none, none)
+        # One word for another is no evidence of a name.
+        steps = [runs[(seeds.stop - seeds.first > 1) | (seeds.edit < 0)]]
+        while len(runs := self._extend(runs)):
+            steps.append(runs)
         return self._complete(_Growing.join(steps))
 
     def _extend(self, runs: _Growing) -> _Growing:
@@ -120,9 +122,10 @@ class _Search:
         limits = self.plain[np.where(fresh, self.far[runs.stop], near)], self.edited[near] * fresh
         starts = np.append(self.plain[runs.stop], self.edited[runs.stop])
         owners, added = ranges(starts, np.append(*limits))
-        bag = np.append(runs.bag, runs.bag)[owners] + readings.bag[added]
+        bag = np.append(runs.bag, runs.bag).take(owners) + readings.bag.take(added)
         kept = np.flatnonzero(may_hold(self.index.growing, bag))
-        owners, added = owners[kept] % len(runs), added[kept]
+        owners, added = owners[kept], added[kept]
+        owners -= len(runs) * (owners >= len(runs))
         runs, reading = runs[owners], readings[added]
         jumps = reading.first >= near[owners]
         grown = _Growing(
@@ -142,11 +145,7 @@ class _Search:
         edited = np.where(runs.change < 0, runs.first, self.readings.first[runs.change])
         part, cut = np.full(len(runs), ANY_PART), np.zeros(len(runs), np.int64)
         part[edit >= 0] = self.index.rewrites.part[edit[edit >= 0]]
-        found = Runs(
-            runs.first, runs.stop, runs.bag, edit, edited, runs.gap, runs.resume, cut, part
-        )
-        # One word for another is no evidence of a name.
-        return found[(runs.stop - runs.first > 1) | (edit < 0)]
+        return Runs(runs.first, runs.stop, runs.bag, edit, edited, runs.gap, runs.resume, cut, part)
 
 
 def _reach(words: Expanded) -> tuple[Ints, Ints]:

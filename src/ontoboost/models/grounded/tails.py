@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ontoboost.columns.keys import Array
+from ontoboost.columns.memo import Memo
 from ontoboost.columns.tables import Strings
 from ontoboost.models.grounded.names import REMEMBERED, SHARED, Bags, Name, Names
 from ontoboost.models.grounded.words import CONTENT, root_key
@@ -35,6 +36,11 @@ class Tails:
     @cached_property
     def endings(self) -> frozenset[str]:
         return frozenset(word[-SHORTEST_TAIL:] for word in self._rows)
+
+    @cached_property
+    def known(self) -> Memo:
+        """Whether a word has a tail, by the key of its form."""
+        return Memo(np.dtype(bool), bits=17)
 
     @cached_property
     def of(self) -> Callable[[str], list[tuple[int, int, int]]]:

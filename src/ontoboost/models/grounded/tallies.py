@@ -101,7 +101,7 @@ def trait_keys(found: Candidates, words: Expanded, index: Index, concepts: Conce
     rewrite = np.minimum(found.edit, 0).astype(np.uint64)
     rows = found.edit[found.edit >= 0]
     rewrite[found.edit >= 0] = mix(index.rewrites.said[rows], index.rewrites.meant[rows])
-    omitted = index.entries.omitted[found.entry].sum(axis=1)
+    omitted = np.add(*index.entries.omitted.take(found.entry, 0).T)
     loose = mix((found.edits > gapped) | found.established)
     keys = np.stack(
         [

@@ -91,13 +91,23 @@ def tail_readings(
     fit = (words.letters >= CUTS[0] + SHORTEST_TAIL) & (words.letters < LONGEST_REDUCED)
     long = np.flatnonzero(fit & (words.short == 0) & (len(tails.words) > 0))
     examples, types = distinct(words.form[long])
-    starts, ends = words.start[long[examples]].tolist(), words.end[long[examples]].tolist()
-    endings = tails.endings
+    places, endings = long[examples], tails.endings
+
+    def spelled(rows: Ints) -> list[str]:
+        spans = zip(
+            words.start[places[rows]].tolist(), words.end[places[rows]].tolist(), strict=True
+        )
+        return [text[start:end].lower() for start, end in spans]
+
+    def have_tails(rows: Ints) -> Array:
+        found = (w[-SHORTEST_TAIL:] in endings and bool(tails.of(w)) for w in spelled(rows))
+        return np.fromiter(found, bool)
+
+    tailed = np.flatnonzero(tails.known.recall(words.form[places], have_tails))
     found = [
         (number, *tail)
-        for number, end in enumerate(ends)
-        if text[end - SHORTEST_TAIL : end].lower() in endings
-        for tail in tails.of(text[starts[number] : end].lower())
+        for number, word in zip(tailed.tolist(), spelled(tailed), strict=True)
+        for tail in tails.of(word)
     ]
     number, cut, row, root = np.array(found, np.uint64).reshape(-1, 4).T
     bounds = running(np.bincount(number.astype(np.int64), minlength=len(examples)))

@@ -83,14 +83,14 @@ _TYPE = np.dtype(
     [(name, "<u8") for name in ("root", "lemma", "folded", "form")]
     + [(name, "u1") for name in ("role", "shape", "ending", "letters")]
 )
-_DESCRIBED = Memo(_TYPE, bits=18)
+_DESCRIBED = Memo(_TYPE, bits=16)
 _LAST_LETTERS = re.compile(r"[^\W\d_]+$")
 _PREFIXED = re.compile(r"^\w{2,6}[-\u2010-\u2013]")
 _LONGEST_PREFIX = 6
 # V is a letter, save after these.
 _NUMBERED = keys_of(["type", "class", "complex", "group", "phase", "stage", "grade", "layer"])
 _V, _FIVE = keys_of(["v", "5"])
-_PLACE_KEYS = keys_of(map(str, range(64)))
+_PLACE_KEYS = keys_of(map(str, range(256)))
 # No word of a language is longer. A sequence or an address is, and is not worth reducing.
 LONGEST_REDUCED = 64
 
@@ -137,8 +137,10 @@ def split_words(text: str) -> Words:
         return Words(start, end, kinds[:0], *(np.zeros(0, _TYPE[n]) for n in _TYPE.names or ()))
 
     # The sum of a word's characters, each times a key of its place in the word.
-    places = np.arange(start[0], len(codes)) - start.repeat(np.diff(start, append=len(codes)))
-    weighted = _PLACE_KEYS[places & 63] * (codes * (inside[1:-1] > 0))[start[0] :]
+    places = np.arange(start[0], len(codes), dtype=np.uint32).astype(np.uint8)
+    places -= start.astype(np.uint8).repeat(np.diff(start, append=len(codes)))
+    weighted = _PLACE_KEYS.take(places)
+    weighted *= (codes * (inside[1:-1] > 0))[start[0] :]
     spelling = np.add.reduceat(weighted, start - start[0])
     examples, types = distinct(spelling)
 
@@ -147,7 +149,7 @@ def split_words(text: str) -> Words:
         return np.frombuffer(b"".join([_describe(text[a:b]) for a, b in spans]), _TYPE)
 
     described = _DESCRIBED.recall(spelling[examples], describe)
-    columns = (described[name][types] for name in _TYPE.names or ())
+    columns = (described[name].take(types) for name in _TYPE.names or ())
     words = Words(start, end, _gaps(codes, kinds, start), *columns)
     fives = 1 + np.flatnonzero((words.folded[1:] == _V) & among(words.folded[:-1], _NUMBERED))
     words.root[fives] = words.lemma[fives] = _FIVE
