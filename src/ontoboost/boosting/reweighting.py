@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -102,14 +103,14 @@ def _candidates(leading: LeadingTags, formula: Formula) -> Entries:
     """The tokens that may trigger, told from their first two tags. Most tokens cannot.
 
     No later tag is likelier than the second, and `-p log2(p)` rises up to `1 / e`, which bounds
-    the entropy.
+    the entropy. Single precision is twice as fast, and a margin covers its rounding.
     """
-    first = leading.likeliest
-    top = leading.probs[first].astype(np.float64)
-    second = np.minimum(leading.probs.take(first + 1, mode="clip"), 1 / np.e, dtype=np.float64)
+    first, margin = leading.likeliest, 1 + 1e-3
+    top: NDArray[Any] = leading.probs.take(first)
+    second = np.minimum(leading.probs.take(first + 1, mode="clip"), 1 / np.e)
     rivals = np.minimum(np.diff(leading.bounds), min(formula.k, len(leading.tags))) - 1
-    bound = (surprisal(top) + rivals * surprisal(second)) * (1 + 1e-9)
-    return np.flatnonzero((rivals > 0) & triggered(bound, top, formula))
+    bound = (surprisal(top) + rivals.astype(top.dtype) * surprisal(second)) * margin
+    return np.flatnonzero((rivals > 0) & triggered(bound, top / margin, formula))
 
 
 def top_entries(leading: LeadingTags, tokens: Entries, k: int) -> tuple[Entries, Floats]:
@@ -127,7 +128,7 @@ def top_entries(leading: LeadingTags, tokens: Entries, k: int) -> tuple[Entries,
 
 def surprisal(probs: Floats) -> Floats:
     """`-p log2(p)`, which is 0 at 0."""
-    return -probs * np.log2(np.maximum(probs, np.finfo(float).tiny))
+    return -probs * np.log2(np.maximum(probs, np.finfo(probs.dtype).tiny))
 
 
 def triggered(entropies: Floats, top: Floats, formula: Formula) -> NDArray[np.bool_]:
