@@ -29,10 +29,11 @@ def test_stored_files_open_and_give_the_same_results(tmp_path):
     assert [m.id for m in tagger.annotate("The vacuole was studied.")] == ["T:vacuole"]
 
 
-def test_a_stored_grounded_model_finds_the_same_mentions():
-    stored = STORED / "0.1.0"
-    (then,) = read_annotations(stored / "mentions.jsonl")
-    now = ontoboost.load(stored / "grounded").annotate((stored / "text.txt").read_text("utf-8"))
+@pytest.mark.parametrize("name", ["0.1.0/mentions.jsonl", "0.2.0/mentions.parquet"])
+def test_a_stored_grounded_model_finds_the_same_mentions(name):
+    (then,) = read_annotations(STORED / name)
+    text = (STORED / "0.1.0/text.txt").read_text("utf-8")
+    now = ontoboost.load((STORED / name).with_name("grounded")).annotate(text)
     assert [(m.id, m.spans) for m in now] == [(m.id, m.spans) for m in then.mentions] != []
     assert [m.score for m in now] == pytest.approx([m.score for m in then.mentions], abs=1e-3)
 
