@@ -13,7 +13,6 @@ from common import craft, measured, record
 from grounded_common import AnnotationSet
 
 import ontoboost
-from ontoboost.metrics.scope import SetScope
 from ontoboost.models.grounded.model import NEUTRAL
 from ontoboost.models.saved import BUNDLED
 
@@ -32,11 +31,7 @@ def main(scratch: Path) -> None:
     corpus, test = sets[0].corpus, sets[0].test
     tagger = ontoboost.load(ontology=corpus.ontology_files["GO_BP"])
     found = sets[0].tag(tagger, test)
-    for own in sets:
-        branch = SetScope(own.ontology, own.concepts_in(own.training))
-        unused = set(own.corpus.unused[own.name])
-        kept = {id: [m for m in found[id] if m.id in branch and m.id not in unused] for id in test}
-        figures[own.name] = own.scores(kept)
+    figures |= {own.name: own.branch_scores(found) for own in sets}
     record("bundled-model", figures)
 
 

@@ -9,6 +9,7 @@ from common import craft
 from ontoboost import Mention
 from ontoboost.data.craft import read_craft
 from ontoboost.metrics.mentions import score_mentions
+from ontoboost.metrics.scope import SetScope
 from ontoboost.models.fitting.heads import Syllabus, fit_head, scope_of
 from ontoboost.models.grounded.catalogue import Catalogue
 from ontoboost.models.grounded.config import GroundedConfig, Sources
@@ -69,6 +70,17 @@ class AnnotationSet:
 
     def concepts_in(self, documents: Iterable[str]) -> set[str]:
         return {self.ontology.term_for(m.id).id for id in documents for m in self.gold[id]}
+
+    def branch_scores(self, found: Found) -> dict:
+        """Of a tagger for all of GO: this set's branch, without the classes CRAFT leaves unused."""
+        branch = SetScope(self.ontology, self.concepts_in(self.training))
+        unused = set(self.corpus.unused[self.name])
+        return self.scores(
+            {
+                id: [m for m in own if m.id in branch and m.id not in unused]
+                for id, own in found.items()
+            }
+        )
 
     def scores(self, found: Found, seen: Mapping[str, set[str]] | None = None) -> dict:
         """F1 with its 95% interval over articles, calibration, and recall of unseen concepts."""

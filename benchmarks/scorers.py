@@ -11,13 +11,12 @@ import numpy as np
 from common import record
 from grounded_common import AnnotationSet
 
-from ontoboost.columns.keys import look_up
+from ontoboost.columns.keys import look_up, sigmoid
 from ontoboost.models.fitting.heads import examples_of
 from ontoboost.models.fitting.scorers import Stage, trained_stages
 from ontoboost.models.grounded.config import GroundedConfig
 from ontoboost.models.grounded.features import gap_kinds
 from ontoboost.models.grounded.lessons import remember
-from ontoboost.models.grounded.scorer import probability
 from ontoboost.models.grounded.tagger import MIN_SCORE
 
 SIDE, STEPS, BATCH = 5, 800, 64
@@ -88,7 +87,7 @@ def compare(name: str) -> dict[str, float]:
     }
     odds["trees_and_bigru"] = (odds["trees"] + odds["network_with_bigru"]) / 2
     right = stages.judge.right
-    chosen = {judge: probability(found) >= MIN_SCORE for judge, found in odds.items()}
+    chosen = {judge: sigmoid(found) >= MIN_SCORE for judge, found in odds.items()}
     return {judge: 2 * (c & right).sum() / (c.sum() + right.sum()) for judge, c in chosen.items()}
 
 

@@ -21,7 +21,6 @@ from common import SETS, cost_of, craft, ontoboost, ontology_options, record
 from grounded_common import AnnotationSet
 
 from ontoboost import Mention, read_ontology
-from ontoboost.metrics.scope import SetScope
 
 HERE = Path(__file__).parent
 PLOT = HERE.parent / "docs/speed.png"
@@ -69,21 +68,11 @@ def start_up(task: dict, text: Path) -> float:
 
 
 def accuracy(sets: list[AnnotationSet], listed: list) -> dict:
-    """Each branch is scored without the classes that CRAFT leaves unused."""
-    figures = {}
-    for own in sets:
-        branch = SetScope(own.ontology, own.concepts_in(own.training))
-        unused = set(own.corpus.unused[own.name])
-        kept = {
-            document: [
-                Mention(id, tuple(map(tuple, spans)), score=1)
-                for id, spans in found
-                if id in branch and id not in unused
-            ]
-            for document, found in zip(own.test, listed, strict=True)
-        }
-        figures[own.name] = own.scores(kept)["f1"]
-    return figures
+    found = {
+        document: [Mention(id, tuple(map(tuple, spans)), score=1) for id, spans in own]
+        for document, own in zip(sets[0].test, listed, strict=True)
+    }
+    return {own.name: own.branch_scores(found)["f1"] for own in sets}
 
 
 def plot(systems: dict) -> None:

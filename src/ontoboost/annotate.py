@@ -1,17 +1,15 @@
 """Tagging new text."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
 from ontoboost.annotator import Annotator, Tagger
 from ontoboost.errors import OntoboostError
+from ontoboost.files import StrPath, as_paths
 from ontoboost.models.grounded.loading import load_grounded
 from ontoboost.models.grounded.model import own_ontology
 from ontoboost.models.saved import BUNDLED, GroundedRecipe, read_folder
 from ontoboost.ontology import Ontology, read_ontology
-
-StrPath = str | PathLike[str]
 
 
 def load(
@@ -37,14 +35,14 @@ def load(
     if min_score is not None and not 0 <= min_score <= 1:
         raise OntoboostError(f"The least score is a probability, from 0 to 1, not {min_score}.")
     folder = read_folder(BUNDLED if path is None else Path(path))
-    given = ontology if isinstance(ontology, Ontology) else _paths(ontology or ())
+    given = ontology if isinstance(ontology, Ontology) else as_paths(ontology or ())
     branches = [branches] if isinstance(branches, str) else branches
     if not isinstance(folder.recipe, GroundedRecipe):
         from ontoboost.models.sequence_loading import load_sequence
 
         least, boosting = min_score or 0, Path(params) if params else None
         tagger: Tagger = load_sequence(
-            folder, given, branches, least, boosting, pipeline, _paths(moved)
+            folder, given, branches, least, boosting, pipeline, as_paths(moved)
         )
     elif params or pipeline or moved:
         option = "--params" if params else "--pipeline" if pipeline else "--moved"
@@ -59,8 +57,4 @@ def load(
             return given
         return read_ontology(*given) if given else own_ontology(folder)
 
-    return Annotator(tagger, terms, _paths(corrections), branches)
-
-
-def _paths(given: StrPath | Sequence[StrPath]) -> list[Path]:
-    return [Path(path) for path in ([given] if isinstance(given, str | PathLike) else given)]
+    return Annotator(tagger, terms, as_paths(corrections), branches)

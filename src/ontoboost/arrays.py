@@ -22,11 +22,10 @@ from ontoboost.data.iob import Counts, is_tag
 from ontoboost.data.sentence import Sentence
 from ontoboost.data.token_files import Spacer
 from ontoboost.errors import OntoboostError, validating
-from ontoboost.files import atomic_file, check_not_input
+from ontoboost.files import StrPath, as_paths, atomic_file, check_not_input
 from ontoboost.ontology import Ontology, read_ontology
 from ontoboost.tune import MethodName, Search, tune_dump
 
-StrPath = str | PathLike[str]
 Lists = Sequence[Sequence[str]]
 
 _SOURCE = Path("probs")
@@ -120,7 +119,7 @@ def boost_arrays(
 def _ontology(given: Ontology | StrPath | Sequence[StrPath]) -> Ontology:
     if isinstance(given, Ontology):
         return given
-    return read_ontology(*([given] if isinstance(given, str | PathLike) else given))
+    return read_ontology(*as_paths(given))
 
 
 def _dense(

@@ -9,7 +9,7 @@ import secrets
 import shutil
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -26,6 +26,13 @@ MAX_STREAM_CHARACTERS = 4096 * MB
 MAX_LARGE_FILE = 65_536 * MB
 
 _HEAD_BYTES, _MAX_BLANK = 2**16, MB
+
+StrPath = str | os.PathLike[str]
+
+
+def as_paths(given: StrPath | Sequence[StrPath]) -> list[Path]:
+    """From one path or several."""
+    return [Path(path) for path in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 @contextmanager

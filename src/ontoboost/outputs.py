@@ -13,7 +13,6 @@ from ontoboost.document import Document
 from ontoboost.errors import FileError, OntoboostError, require
 from ontoboost.files import atomic_file, atomic_folder, check_replaceable
 from ontoboost.formats import standoff, summary
-from ontoboost.formats.bioc import document_to_bioc
 from ontoboost.formats.delimited import write_mention_rows
 from ontoboost.formats.jsonl import documents_to_jsonl
 from ontoboost.formats.pubtator import write_pubtator
@@ -180,10 +179,12 @@ def _pieces(
             raise OntoboostError(f"{format} has a file for each document. Name a folder with -o.")
         return chain(*map(standoff.write_brat if format == "brat" else standoff.write_bionlp, only))
     if format == "bioc":
+        from ontoboost.formats.bioc import document_to_bioc
         from ontoboost.formats.bioc_xml import write_bioc_xml
 
         return write_bioc_xml(map(document_to_bioc, documents), {})
     if format == "bioc-json":
+        from ontoboost.formats.bioc import document_to_bioc
         from ontoboost.formats.bioc_json import write_bioc_json
 
         return write_bioc_json(map(document_to_bioc, documents))

@@ -14,7 +14,7 @@ from ontoboost.data.craft import choose_sets
 from ontoboost.data.dataset import dataset_files, is_dataset, read_dataset
 from ontoboost.data.inputs import format_of
 from ontoboost.errors import FileError, OntoboostError
-from ontoboost.files import check_not_input, head_of
+from ontoboost.files import StrPath, check_not_input, head_of
 from ontoboost.ontology import Ontology, read_ontology
 from ontoboost.ontology.reading import ontology_format
 from ontoboost.ontology.term_table import read_term_table
@@ -31,8 +31,6 @@ from ontoboost.suites.profiles import (
 from ontoboost.suites.specification import SCOPES, read_specification
 from ontoboost.suites.suite import Entry
 from ontoboost.suites.suite_files import Format, write_suite
-
-StrPath = str | PathLike[str]
 
 
 def generate_suite(

@@ -9,7 +9,7 @@ from typing import Any
 from ontoboost.boosting.predictions import Mentions, read_predictions
 from ontoboost.document import Mention, merge_spans
 from ontoboost.errors import FileError, OntoboostError, some
-from ontoboost.files import atomic_folder
+from ontoboost.files import StrPath, atomic_folder
 from ontoboost.models.grounded.model import own_ontology
 from ontoboost.models.saved import BUNDLED, read_folder
 from ontoboost.ontology import Ontology, read_ontology
@@ -18,7 +18,6 @@ from ontoboost.suites.scoring import Results, score_system
 from ontoboost.suites.suite import Suite, fingerprint
 from ontoboost.suites.suite_files import read_suite
 
-StrPath = str | PathLike[str]
 Recogniser = Callable[[str], Iterable[Any]]
 
 log = logging.getLogger(__name__)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ontoboost.boosting.choices import Choices
 from ontoboost.boosting.leading import LeadingTags
 from ontoboost.boosting.params import Formula
+from ontoboost.columns.keys import ranges
 from ontoboost.data.iob import OUTSIDE, concept_of, concepts_of
 from ontoboost.data.sentence import Sentence
 from ontoboost.ontology import Ontology
@@ -93,10 +94,7 @@ class FormulaBooster:
 
 def _expand(bounds: Entries, rows: NDArray[np.integer]) -> tuple[Entries, Entries]:
     """Every entry of some rows of a sparse table, each with its row's place in `rows`."""
-    starts = bounds[rows]
-    sizes = bounds[rows + 1] - starts
-    places = np.repeat(np.arange(len(rows)), sizes)
-    return places, np.arange(len(places)) + (starts + sizes - sizes.cumsum())[places]
+    return ranges(bounds[rows], bounds[rows + 1])
 
 
 def _candidates(leading: LeadingTags, formula: Formula) -> Entries:

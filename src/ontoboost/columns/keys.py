@@ -134,6 +134,10 @@ def maxima(owners: Ints, values: Array, size: int) -> Floats:
     return largest
 
 
+def sigmoid(values: Array) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(values / 2), np.float32)
+
+
 def firsts(keys: Array) -> Flags:
     """Where each run of equal keys starts."""
     starts = np.ones(len(keys), bool)

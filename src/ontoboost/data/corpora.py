@@ -11,6 +11,7 @@ from ontoboost.data.corpus import PARTS, Corpus, Part
 from ontoboost.data.craft import read_craft
 from ontoboost.data.inputs import annotation_files, read_annotations
 from ontoboost.errors import FileError
+from ontoboost.formats import standoff
 
 OWN_SET = "all"
 
@@ -77,16 +78,15 @@ def read_corpus(
 
 def _oldest_save_first(path: Path) -> tuple[str, int]:
     """A browser names the second copy of a file `decisions (1).jsonl`."""
-    copy = re.search(r" ?\((\d+)\)$", path.stem)
-    return str(path.with_stem(path.stem[: copy.start()] or "_") if copy else path), int(
-        copy[1]
-    ) if copy else 0
+    if not (copy := re.search(r" ?\((\d+)\)$", path.stem)):
+        return str(path), 0
+    return str(path.with_stem(path.stem[: copy.start()] or "_")), int(copy[1])
 
 
 def _named_part(path: Path, source: Path) -> Part | None:
     """By a folder inside the corpus, else by the name of a file of several documents."""
     names = path.relative_to(source).parts if source.is_dir() else ()
-    for name in names[:-1] if path.suffix.lower() in (".ann", ".a1", ".bionlp") else names:
+    for name in names[:-1] if path.suffix.lower() in standoff.SUFFIXES else names:
         for part, pattern in _PARTS.items():
             if pattern.search(name):
                 return part

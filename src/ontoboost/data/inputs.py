@@ -126,8 +126,7 @@ def detect(head: str, suffix: str, source: object) -> InputFormat:
 
 
 def format_of(path: Path) -> InputFormat:
-    with opened(path) as stream:
-        return detect(peek(stream)[0], suffix_of(path), path)
+    return detect(head_of(path), suffix_of(path), path)
 
 
 def read_documents(path: Path, reading: Reading, *, mentions: bool = False) -> Records:

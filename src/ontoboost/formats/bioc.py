@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from ontoboost.document import Document, Mention, Reason, Section, Span
 from ontoboost.errors import describe
 from ontoboost.files import MAX_TEXT_BYTES
-from ontoboost.formats.records import mentions_at
+from ontoboost.formats.records import mentions_at, reason_to_record
 
 Offset = Annotated[int, Field(ge=0, le=MAX_TEXT_BYTES)]
 Record = dict[str, Any]
@@ -52,7 +52,7 @@ class _Document(BaseModel):
     annotations: list[_Annotation] = []
 
 
-def bioc_to_document(record: Record, *, mentions: bool) -> Document:
+def bioc_to_document(record: Record) -> Document:
     """Each passage lies at its offset, with line ends before it, or else just after the one
     that it would overlap. A fault raises `ValueError`."""
     try:
@@ -84,7 +84,7 @@ def bioc_to_document(record: Record, *, mentions: bool) -> Document:
     text = "".join(pieces)
     if sections == [Section("", 0, size)]:
         sections = []
-    found = [m for placed in annotations if mentions for m in _mentions(*placed, text)]
+    found = [m for placed in annotations for m in _mentions(*placed, text)]
     return Document(given.id, text, tuple(found), tuple(sections))
 
 
@@ -146,16 +146,3 @@ def document_to_bioc(document: Document) -> Record:
             }
         )
     return {"id": document.id, "infons": {}, "passages": passages, "relations": []}
-
-
-def reason_to_record(reason: Reason) -> Record:
-    others = [
-        {"id": other.id, "label": other.label, "score": round(other.score, 4)}
-        for other in reason.alternatives
-    ]
-    return {
-        "matched": reason.matched,
-        "source": reason.source,
-        "rule": reason.rule,
-        "alternatives": others,
-    }

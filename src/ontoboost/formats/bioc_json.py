@@ -19,7 +19,7 @@ _STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 def read_bioc_json(stream: IO[bytes], source: object, *, mentions: bool) -> Records:
     for number, record in enumerate(_records(stream, source, mentions=mentions), 1):
         try:
-            yield bioc_to_document(record, mentions=mentions)
+            yield bioc_to_document(record)
         except ValueError as error:
             name = record.get("id") or f"number {number}"
             yield FileError(source, f"document {name} is damaged: {error}.")

@@ -24,7 +24,7 @@ def read_bioc_xml(stream: IO[bytes], source: object, *, mentions: bool) -> Itera
 def _read(element: etree._Element, *, mentions: bool) -> Document:
     if not mentions:
         etree.strip_elements(element, "annotation")
-    return bioc_to_document(element_to_record(element), mentions=mentions)
+    return bioc_to_document(element_to_record(element))
 
 
 def element_to_record(element: etree._Element) -> Record:

@@ -14,9 +14,8 @@ from pydantic import (
 
 from ontoboost.document import Document, Mention, Reason, Section, Span, covered_text, merge_spans
 from ontoboost.errors import FileError, validating
-from ontoboost.formats.bioc import reason_to_record
 from ontoboost.formats.delimited import IDS, TEXTS, TITLES
-from ontoboost.formats.records import Records, join_sections
+from ontoboost.formats.records import Records, join_sections, reason_to_record
 from ontoboost.rows import Lines, plain_title
 
 Decision = Literal["accepted", "rejected", "blocked"]

@@ -1,9 +1,9 @@
-"""What the readers of documents share. A damaged document is yielded as its error."""
+"""What the formats of documents share. A damaged document is yielded as its error."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ontoboost.document import Document, Mention, Section, Span, covered_text, merge_spans
+from ontoboost.document import Document, Mention, Reason, Section, Span, covered_text, merge_spans
 from ontoboost.errors import FileError
 
 Records = Iterator[Document | FileError]
@@ -59,3 +59,16 @@ def whole(records: Iterable[Pending]) -> Iterator[Document]:
         if isinstance(record, FileError):
             raise record
         yield record
+
+
+def reason_to_record(reason: Reason) -> dict[str, object]:
+    others = [
+        {"id": other.id, "label": other.label, "score": round(other.score, 4)}
+        for other in reason.alternatives
+    ]
+    return {
+        "matched": reason.matched,
+        "source": reason.source,
+        "rule": reason.rule,
+        "alternatives": others,
+    }

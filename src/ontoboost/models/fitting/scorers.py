@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from ontoboost.columns.keys import Array, Flags, Floats, group_sums, groups, mix
+from ontoboost.columns.keys import Array, Flags, Floats, group_sums, groups, mix, sigmoid
 from ontoboost.models.fitting.trees import fit_trees, log_odds, trees_to_forest
 from ontoboost.models.grounded.config import Fitting
 from ontoboost.models.grounded.examples import Examples
@@ -19,7 +19,6 @@ from ontoboost.models.grounded.scorer import (
     Layout,
     Scorer,
     judge_prior,
-    probability,
     sieve_prior,
     to_matrix,
 )
@@ -159,7 +158,7 @@ def _stages(
     alone = ~np.concatenate([examples.shadowed for examples in sets])
     columns = join_columns([examples.columns for examples in sets])
     sieve = stage(0, columns, slice(None), alone)
-    chance = probability(sieve.held_out())
+    chance = sigmoid(sieve.held_out())
 
     passed = chance > SIEVE_CUT
     support, start = [], 0

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontoboost.columns.keys import Array, Floats
+from ontoboost.columns.keys import Array, Floats, sigmoid
 from ontoboost.errors import FileError
 from ontoboost.formats.manifest import Strict
 from ontoboost.models.grounded.features import Columns, Frequencies
@@ -60,10 +60,6 @@ def judge_prior(columns: Mapping[str, Array], *, nests: bool) -> Array:
     return np.asarray(0.5 * np.log(chance / (1 - chance)) - 3.0 * outdone)
 
 
-def probability(log_odds: Array) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2), np.float32)
-
-
 def to_matrix(columns: Mapping[str, Array], names: Sequence[str]) -> Floats:
     """By feature and candidate."""
     return np.array([columns[name] for name in names], np.float32)
@@ -85,12 +81,12 @@ class ScorerRuntime:
         self._stages = [_runner(stage, source) for stage in (scorer.sieve, scorer.judge)]
 
     def sieve(self, columns: Columns) -> Floats:
-        return probability(self._run(0, columns, self._layout.sieve) + sieve_prior(columns))
+        return sigmoid(self._run(0, columns, self._layout.sieve) + sieve_prior(columns))
 
     def judge(self, columns: Columns) -> Floats:
         layout = self._layout
         judged = self._run(1, columns, layout.judge) + judge_prior(columns, nests=layout.nests)
-        return probability(layout.slope * judged + layout.shift)
+        return sigmoid(layout.slope * judged + layout.shift)
 
     def _run(self, stage: int, columns: Columns, names: list[str]) -> Array:
         columns = columns | dict.fromkeys(_RETIRED, np.zeros(len(columns["kind"]), np.float32))

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field, PositiveInt
 
+from ontoboost.columns.keys import sigmoid
 from ontoboost.data.features import batches_by_length
 from ontoboost.errors import FileError, require, validating
 from ontoboost.files import read_text, reading
@@ -145,7 +146,7 @@ class Elmo:
                 hidden @ weights[f"CNN_high_{n}/W_{gate}"] + weights[f"CNN_high_{n}/b_{gate}"]
                 for gate in ("carry", "transform")
             )
-            hidden += _sigmoid(carry) * (np.maximum(transform, 0) - hidden)
+            hidden += sigmoid(carry) * (np.maximum(transform, 0) - hidden)
         return np.asarray(hidden @ weights["CNN_proj/W_proj"] + weights["CNN_proj/b_proj"])
 
     def _read(self, direction: int, inputs: Vectors) -> Vectors:
@@ -164,9 +165,9 @@ class Elmo:
                 gates = projected[step] + state @ kernel[width:] + bias
                 take, new, forget, give = np.split(gates, 4, axis=1)
                 # TensorFlow, which trained the weights, adds 1 to the forget gate.
-                memory = _sigmoid(forget + 1) * memory + _sigmoid(take) * np.tanh(new)
+                memory = sigmoid(forget + 1) * memory + sigmoid(take) * np.tanh(new)
                 memory = memory.clip(-lstm.cell_clip, lstm.cell_clip)
-                state = (_sigmoid(give) * np.tanh(memory)) @ projection
+                state = (sigmoid(give) * np.tanh(memory)) @ projection
                 outputs[step] = state = state.clip(-lstm.proj_clip, lstm.proj_clip)
             layers.append(outputs + layers[-1] if layer and lstm.use_skip_connections else outputs)
         return np.stack(layers, axis=2)
@@ -174,7 +175,3 @@ class Elmo:
 
 def _bytes_of(word: str) -> bytes:
     return word.encode(errors="ignore")
-
-
-def _sigmoid(values: Vectors) -> Vectors:
-    return np.asarray(0.5 + 0.5 * np.tanh(values / 2))
